@@ -3,8 +3,7 @@
 # %% auto #0
 __all__ = ['Solution', 'best_device', 'Solver', 'solve']
 
-# %% ../nbs/toolkit/solver.ipynb #5a667eb1
-import math
+# %% ../nbs/toolkit/solver.ipynb #43795ae3
 from collections.abc import Iterable, Sequence
 from dataclasses import dataclass, replace
 from fractions import Fraction
@@ -16,13 +15,14 @@ from typing import Any, overload
 import torch
 
 from .data.batches import collate, plan_batches, prepare
-from .data.problems import Problem, same_answer
+from .data.problems import Problem
 from .data.tokens import Vocabulary, language
 from .decoders.search import Candidate
 from .errors import DataError
 from .formulas.drawing import mark_spans
 from .formulas.formula import Formula
 from .network import Network
+from .student.voting import support
 from .training.config import Config
 from .training.storage import load_model, save_model
 
@@ -30,7 +30,7 @@ from .training.storage import load_model, save_model
 def _plain(value: Fraction) -> int | float:
     return int(value) if value.denominator == 1 else float(value)
 
-# %% ../nbs/toolkit/solver.ipynb #e8f72f42
+# %% ../nbs/toolkit/solver.ipynb #0f2c0029
 @dataclass(frozen=True, repr=False)
 class Solution:
     "A solver's reply to one problem: candidates with the winner first, or an error."
@@ -51,8 +51,8 @@ class Solution:
     @property
     def confidence(self) -> float:
         "The model's probability for the candidates that reach this answer. It is not calibrated."
-        agreeing = [found for found in self.candidates if same_answer(found.value, self.candidates[0].value)]
-        return min(1.0, math.fsum(math.exp(found.log_probability) for found in agreeing))
+        decoders = {candidate.decoder for candidate in self.candidates}
+        return min(1.0, support(self.candidates[0], self.candidates) / len(decoders)) if decoders else 0.0
 
     def to_dict(self) -> dict[str, Any]:
         "What `mile solve --json` prints."

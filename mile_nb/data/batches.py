@@ -40,7 +40,7 @@ def pad(rows: Sequence[Sequence[int]], value: int = 0) -> Tensor:
     width = max(map(len, rows))
     return torch.tensor([[*row, *[value] * (width - len(row))] for row in rows])
 
-# %% ../../nbs/toolkit/batches.ipynb #0b9fea20
+# %% ../../nbs/toolkit/batches.ipynb #b4f5205b
 @dataclass(frozen=True)
 class Batch:
     "Examples side by side, padded to the longest."
@@ -51,6 +51,10 @@ class Batch:
     positions: Tensor  # [batch, numbers], where each number stands among the tokens
     ranks: Tensor  # [batch, numbers], by size
     number_mask: Tensor  # [batch, numbers], true for a real number
+
+    @property
+    def problems(self) -> list[Problem]:
+        return [example.problem for example in self.examples]
 
 # %% ../../nbs/toolkit/batches.ipynb #c9b797db
 def collate(examples: Sequence[Example], device: torch.device | str = "cpu") -> Batch:

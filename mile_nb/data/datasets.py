@@ -18,7 +18,7 @@ from .starter import generate
 from ..errors import DataError, check_choice
 from ..formulas.formula import CONSTANTS
 
-# %% ../../nbs/toolkit/datasets.ipynb #0a0010ce
+# %% ../../nbs/toolkit/datasets.ipynb #b86697e8
 @dataclass(frozen=True, repr=False)
 class Dataset:
     "Problems in three parts, and the constants that their equations may use."
@@ -29,6 +29,7 @@ class Dataset:
     test: Sequence[Problem]
     constants: tuple[Fraction, ...] = CONSTANTS
     synthetic: bool = False
+    fold: int | None = None
 
     def usable(self) -> list[Problem]:
         "The training problems that a model can learn from."
@@ -69,25 +70,25 @@ def _problems(rows: list[dict[str, object]]) -> list[Problem]:
     fields = ("original_text", "equation", "ans", "id")
     return [Problem.from_text(*[str(row[field]) for field in fields]) for row in rows]
 
-# %% ../../nbs/toolkit/datasets.ipynb #7896babf
+# %% ../../nbs/toolkit/datasets.ipynb #c5cb5208
 def _math23k(fold: int | None) -> Dataset:
     files = ("Math_23K.json", "valid23k_processed.json", "test23k_processed.json")
     whole, *parts = [path.read_text(encoding="utf-8") for path in fetch(*[f"math23k/{file}" for file in files])]
     problems = _problems(json.loads("[" + re.sub(r"\n}\s*{", "},{", whole) + "]"))  # objects with no commas between
     if fold is not None:
-        return Dataset("math23k", *split_fold(problems, fold), _MATH23K_CONSTANTS)
+        return Dataset("math23k", *split_fold(problems, fold), _MATH23K_CONSTANTS, fold=fold)
     valid, test = [{str(row["id"]) for row in json.loads(part)} for part in parts]
     train = [problem for problem in problems if problem.id not in valid and problem.id not in test]
     held = [[problem for problem in problems if problem.id in ids] for ids in (valid, test)]
     return Dataset("math23k", train, held[0], held[1], _MATH23K_CONSTANTS)
 
-# %% ../../nbs/toolkit/datasets.ipynb #b4d6049b
+# %% ../../nbs/toolkit/datasets.ipynb #5b35ee81
 def _mawps(fold: int | None) -> Dataset:
     (path,) = fetch("mawps/MAWPS.json")
     train, valid, test = split_fold(_problems(json.loads(path.read_text(encoding="utf-8"))), fold or 0)
     needs = Counter(value for problem in train if problem.formula for value in constants_in(problem.formula))
     frequent = sorted(value for value, count in needs.items() if count >= 3 and value not in CONSTANTS)
-    return Dataset("mawps", train, valid, test, (*CONSTANTS, *frequent))
+    return Dataset("mawps", train, valid, test, (*CONSTANTS, *frequent), fold=fold or 0)
 
 # %% ../../nbs/toolkit/datasets.ipynb #c6206ff2
 def _starter(name: str, language: str, fold: int | None) -> Dataset:

@@ -3,7 +3,7 @@
 # %% auto #0
 __all__ = ['ENCODERS', 'DECODERS', 'register_encoder', 'register_decoder', 'check_parts', 'build_network']
 
-# %% ../../nbs/toolkit/assembly.ipynb #3b31c841
+# %% ../../nbs/toolkit/assembly.ipynb #938ebb8b
 from collections.abc import Callable
 from fractions import Fraction
 from typing import Any
@@ -17,6 +17,9 @@ from ..encoders.recurrent import RecurrentEncoder, TokenEmbedding
 from ..errors import check_choice
 from ..interfaces import Actions, Decoder, Encoder
 from ..network import Network
+from ..student.masks import Perturbation
+from ..student.significance import SignificanceHead
+from ..student.student import Recipe, Student
 from .config import Config
 
 # %% ../../nbs/toolkit/assembly.ipynb #683d48ce
@@ -25,19 +28,16 @@ def _recurrent(config: Config, vocabulary: Vocabulary, cell: str) -> Encoder:
     sizes = config.embedding_size, config.encoder_size
     return RecurrentEncoder(embedding, *sizes, cell, config.layers, config.dropout, config.sum_directions)
 
-# %% ../../nbs/toolkit/assembly.ipynb #d6cb54f4
+# %% ../../nbs/toolkit/assembly.ipynb #e99014b3
 def _pretrained(config: Config, vocabulary: Vocabulary) -> Encoder:
-    from mile_nb.encoders.pretrained import (  # transformers is slow to import
-        FineTunedEncoder,
-        FrozenEncoder,
-        Pretrained,
-    )
+    from mile_nb.encoders.backbone import Backbone  # here, since transformers is slow to import
+    from mile_nb.encoders.pretrained import FineTunedEncoder, FrozenEncoder
 
-    source = Pretrained(config.pretrained or "", config.pretrained_layer)
+    backbone = Backbone(config.pretrained or "", config.pretrained_layer)
     if not config.frozen:
-        return FineTunedEncoder(source, config.encoder_size)
+        return FineTunedEncoder(backbone, config.encoder_size)
     own = TokenEmbedding(vocabulary, config.embedding_size, config.token_dropout)
-    return FrozenEncoder(source, own, config.embedding_size, config.encoder_size, config.layers, config.dropout)
+    return FrozenEncoder(backbone, own, config.embedding_size, config.encoder_size, config.layers, config.dropout)
 
 # %% ../../nbs/toolkit/assembly.ipynb #58752c26
 ENCODERS: dict[str, Callable[[Config, Vocabulary], Encoder]] = {
@@ -74,10 +74,15 @@ def check_parts(config: Config) -> None:
     check_choice("encoder", config.encoder, ENCODERS)
     check_choice("decoder", config.decoder, DECODERS)
 
-# %% ../../nbs/toolkit/assembly.ipynb #278e0b96
+# %% ../../nbs/toolkit/assembly.ipynb #f4b2b0a7
 def build_network(config: Config, vocabulary: Vocabulary, constants: tuple[Fraction, ...]) -> Network:
     "A new, untrained network."
     check_parts(config)
     encoder = ENCODERS[config.encoder](config, vocabulary)
-    decoder = DECODERS[config.decoder](config, Actions(config.operators, constants), encoder.size)
-    return Network(encoder, decoder, config.smoothing)
+    actions = Actions(config.operators, constants)
+    decoders = [DECODERS[config.decoder](config, actions, encoder.size) for _ in range(config.decoders)]
+    if config.decoders == 1 and config.vote == "best" and not (config.teacher or config.significance):
+        return Network(encoder, decoders[0], config.smoothing)
+    masks = [Perturbation(encoder.size, config.mask_rate, config.mask_shape, config.mask_mode) for _ in decoders[1:]]
+    recipe = Recipe(config.alpha, config.beta, config.temperature, config.smoothing, config.vote)
+    return Student(encoder, decoders, masks, recipe, SignificanceHead(encoder.size) if config.significance else None)

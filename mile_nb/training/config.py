@@ -3,9 +3,10 @@
 # %% auto #0
 __all__ = ['PRESETS', 'Config']
 
-# %% ../../nbs/toolkit/config.ipynb #53527c58
+# %% ../../nbs/toolkit/config.ipynb #4f92e90d
 from dataclasses import dataclass, fields
-from typing import Any, get_type_hints
+from pathlib import Path
+from typing import Any, get_origin, get_type_hints
 
 from ..errors import ModelError, check_choice
 from ..formulas.formula import DEFAULT_OPERATORS, OPERATORS
@@ -13,22 +14,24 @@ from ..formulas.formula import DEFAULT_OPERATORS, OPERATORS
 # %% ../../nbs/toolkit/config.ipynb #2734863c
 PRESETS = ("quick", "laptop", "paper")
 
-# %% ../../nbs/toolkit/config.ipynb #cdde2ec7
-def _paper(encoder: str, decoder: str) -> dict[str, Any]:
+# %% ../../nbs/toolkit/config.ipynb #d41dfa19
+def _paper(encoder: str, decoder: str, student: bool) -> dict[str, Any]:
     "Where a pair's published settings depart from the fields' defaults, which are MILE(LSTM)'s."
     settings: dict[str, Any] = {"sum_directions": encoder in ("gru", "graph")}
     if decoder == "mile":
         settings |= {"decoder_rate": 0.1}
     if decoder == "lstm":
         settings |= {"attend": True}
+    if student:
+        settings |= {"dropout": 0.45, "adam_betas": (0.94, 0.99)}
     return settings
 
-# %% ../../nbs/toolkit/config.ipynb #b883d587
-def _preset(name: str, encoder: str, decoder: str) -> dict[str, Any]:
+# %% ../../nbs/toolkit/config.ipynb #348db26f
+def _preset(name: str, data: str, encoder: str, decoder: str, student: bool) -> dict[str, Any]:
     "The settings of a preset for one pair of encoder and decoder."
     shared = {"mutation": "sample" if decoder == "mile" else "none"}
     if name == "paper":
-        return shared | _paper(encoder, decoder)
+        return shared | _paper(encoder, decoder, student)
     small = shared | {"schedule": "linear", "attend": True, "frozen": True, "graph_cell": "lstm", "weight_decay": 0.1}
     if name == "quick":
         sizes = {"embedding_size": 64, "encoder_size": 96, "decoder_size": 96, "memory_size": 48}
@@ -49,7 +52,7 @@ def _preset(name: str, encoder: str, decoder: str) -> dict[str, Any]:
         small | sizes | {"epochs": 15, "learning_rate": 3e-3, "dropout": 0.15, "token_dropout": 0.03, "smoothing": 0.05}
     )
 
-# %% ../../nbs/toolkit/config.ipynb #725eacf5
+# %% ../../nbs/toolkit/config.ipynb #696b27de
 @dataclass(frozen=True, init=False)
 class Config:
     "Everything that decides a run. The preset fills in each setting that is not given."
@@ -76,7 +79,7 @@ class Config:
     memory_size: int = 128
     attend: bool = False  # the MILE and sequence decoders also attend over the tokens
 
-    mutation: str = "sample"  # none, sample or all
+    mutation: str = "sample"  # none, sample, all or regroup
     epochs: int = 80
     batch_size: int = 64
     learning_rate: float = 1e-3
@@ -87,7 +90,19 @@ class Config:
     dropout: float = 0.5
     token_dropout: float = 0.0
     smoothing: float = 0.0
+    adam_betas: tuple[float, float] = (0.9, 0.999)
     beam: int = 5
+
+    teacher: str | None = None  # a trained model's folder
+    alpha: float = 0.15  # the teacher's share of the loss
+    temperature: float = 1.0
+    decoders: int = 1
+    beta: float = 0.1  # the weight of the diversity loss
+    mask_rate: float = 0.05
+    mask_shape: str = "gaussian"  # or uniform
+    mask_mode: str = "static"  # or dynamic
+    vote: str = "best"  # or pool
+    significance: bool = False
 
     def __init__(
         self,
@@ -102,35 +117,46 @@ class Config:
         for name in settings:
             check_choice("setting", name, defaults)
         named = {"data": data, "encoder": encoder, "decoder": decoder, "preset": preset}
-        for name, value in (defaults | _preset(preset, encoder, decoder) | named | settings).items():
-            object.__setattr__(self, name, tuple(value) if isinstance(value, list) else value)
+        student = bool(settings.get("teacher")) or settings.get("decoders", 1) != 1
+        for name, value in (defaults | _preset(preset, data, encoder, decoder, student) | named | settings).items():
+            plain = tuple(value) if isinstance(value, list) else str(value) if isinstance(value, Path) else value
+            object.__setattr__(self, name, plain)
         _validate(self)
 
-# %% ../../nbs/toolkit/config.ipynb #d4287c9b
-_CHOICES = {"mutation": ("none", "sample", "all"), "schedule": ("halving", "linear"), "graph_cell": ("lstm", "gru")}
+# %% ../../nbs/toolkit/config.ipynb #88ae7242
+_CHOICES = {
+    "mutation": ("none", "sample", "all", "regroup"),
+    "schedule": ("halving", "linear"),
+    "graph_cell": ("lstm", "gru"),
+    "mask_shape": ("gaussian", "uniform"),
+    "mask_mode": ("static", "dynamic"),
+    "vote": ("best", "pool"),
+}
 
-# %% ../../nbs/toolkit/config.ipynb #6844df61
-_MAY_BE_ZERO = ("fold", "seed", "words", "weight_decay", "decoder_rate", "pretrained_rate")
+# %% ../../nbs/toolkit/config.ipynb #443df4bb
+_MAY_BE_ZERO = ("fold", "seed", "words", "weight_decay", "decoder_rate", "pretrained_rate", "beta")
 
-# %% ../../nbs/toolkit/config.ipynb #c1233532
-_SHARES = ("dropout", "token_dropout", "smoothing")
+# %% ../../nbs/toolkit/config.ipynb #66d4e8a8
+_SHARES = ("dropout", "token_dropout", "smoothing", "alpha", "mask_rate")
 
-# %% ../../nbs/toolkit/config.ipynb #340a5510
+# %% ../../nbs/toolkit/config.ipynb #eb261adb
 def _validate(config: "Config") -> None:
     for name, kind in get_type_hints(type(config)).items():
         value = getattr(config, name)
-        expected = int | float if kind is float else tuple if name == "operators" else kind
+        expected = int | float if kind is float else tuple if get_origin(kind) is tuple else kind
         if not isinstance(value, expected) or (isinstance(value, bool) and kind is not bool):
             raise ModelError(f"{name} must be {getattr(kind, '__name__', kind)}, not {value!r}")
         if name in _CHOICES:
             check_choice(name, value, _CHOICES[name])
         if isinstance(value, int | float) and kind is not bool:
-            if name in _SHARES and not 0 <= value < 1:
-                raise ModelError(f"{name} must be at least 0 and below 1, not {value}")
+            if name in _SHARES and not 0 <= value <= 1:
+                raise ModelError(f"{name} must be between 0 and 1, not {value}")
             if not 0 <= value < 2**63 or (value == 0 and name not in _MAY_BE_ZERO + _SHARES):
                 raise ModelError(
                     f"{name} must be {'zero or more' if name in _MAY_BE_ZERO else 'positive'}, not {value}"
                 )
+    if len(config.adam_betas) != 2 or not all(isinstance(beta, float) and 0 <= beta < 1 for beta in config.adam_betas):
+        raise ModelError(f"adam_betas must be two numbers below 1, not {config.adam_betas}")
     for symbol in config.operators:
         check_choice("operator", symbol, OPERATORS)
     if config.encoder_size % 2:

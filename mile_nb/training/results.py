@@ -3,7 +3,7 @@
 # %% auto #0
 __all__ = ['RESULT_FORMAT', 'peak_memory', 'provenance', 'scores', 'run_record', 'read_result']
 
-# %% ../../nbs/toolkit/results.ipynb #507281c2
+# %% ../../nbs/toolkit/results.ipynb #367ae7bf
 import os
 import platform
 import subprocess
@@ -20,6 +20,8 @@ import torch
 from ..errors import DataError
 from ..files import read_versioned
 from ..solver import Solver
+from ..student.student import Student
+from .comparison import decoder_report, significance_report
 from .evaluation import Evaluation, right_answer
 
 # %% ../../nbs/toolkit/results.ipynb #00100ef4
@@ -63,16 +65,19 @@ def provenance(device: torch.device) -> dict[str, Any]:
     }
     return {"format_version": RESULT_FORMAT, "commit": _commit(), "hardware": hardware}
 
-# %% ../../nbs/toolkit/results.ipynb #59c98ade
-def scores(evaluation: Evaluation) -> dict[str, Any]:
+# %% ../../nbs/toolkit/results.ipynb #03707d7d
+def scores(solver: Solver, evaluation: Evaluation) -> dict[str, Any]:
     "An evaluation as aggregates and ids, with none of the problems' text."
     right = [solution.problem for solution in evaluation.solutions if right_answer(solution)]
     everything = [solution.problem for solution in evaluation.solutions]
     hits, totals = [Counter(len(p.formula.terms) if p.formula else 0 for p in part) for part in (right, everything)]
     by_terms = [{"terms": terms, "right": hits[terms], "total": totals[terms]} for terms in sorted(totals)]
-    return evaluation.to_dict() | {"by_terms": by_terms, "right": [problem.id for problem in right]}
+    record = evaluation.to_dict() | {"by_terms": by_terms, "right": [problem.id for problem in right]}
+    if solver.config.significance:
+        record["significance"] = significance_report(solver, everything)
+    return record | (decoder_report(evaluation, solver.config.decoders) if isinstance(solver.network, Student) else {})
 
-# %% ../../nbs/toolkit/results.ipynb #7a9cafc8
+# %% ../../nbs/toolkit/results.ipynb #3bb60965
 def run_record(solver: Solver, seconds: float, evaluations: dict[str, Evaluation]) -> dict[str, Any]:
     "The result file of a training run."
     weights = list(solver.network.parameters())
@@ -82,7 +87,7 @@ def run_record(solver: Solver, seconds: float, evaluations: dict[str, Evaluation
         "seconds": round(seconds, 1),
         "peak_memory_mb": round(peak_memory()),
         "curve": solver.history,
-        **{split: scores(evaluation) for split, evaluation in evaluations.items()},
+        **{split: scores(solver, evaluation) for split, evaluation in evaluations.items()},
     }
 
 # %% ../../nbs/toolkit/results.ipynb #63a65ffc
