@@ -6,11 +6,11 @@
 __all__ = ['TOLERANCE', 'MAX_CHARACTERS', 'MAX_NUMBERS', 'MAX_TERMS', 'align', 'constants_in', 'same_answer', 'read_numbers',
            'Problem', 'reason_to_skip']
 
-# %% ../../nbs/lessons/03c_problems.ipynb #da07e0a6
+# %% ../../nbs/lessons/03c_problems.ipynb #4d2874c2
 from collections.abc import Collection, Sequence
 from dataclasses import dataclass
 from fractions import Fraction
-from functools import cached_property
+from functools import cached_property, lru_cache
 
 from .numbers import Number, find_numbers
 from .tokens import Token, split_text
@@ -18,13 +18,15 @@ from ..errors import DataError, MileError
 from ..formulas.formula import CONSTANTS, Constant, Formula, format_value
 from ..formulas.notation import read_infix, split_infix
 
-# %% ../../nbs/lessons/03c_problems.ipynb #7ec3e630
+# %% ../../nbs/lessons/03c_problems.ipynb #4e4ea6e9
 def _join_fractions(tokens: list[str], numbers: Sequence[Number]) -> list[str]:
     "Make one token of `3 / 4` where the text has that fraction."
+    if "/" not in tokens or all(number.kind != "fraction" for number in numbers):
+        return tokens
     fractions = {abs(number.value) for number in numbers if number.kind == "fraction"}
     integers = {number.value for number in numbers if number.kind == "integer"}
     padded, i = ["", *tokens, ""], 0
-    while fractions and i + 5 <= len(padded):
+    while i + 5 <= len(padded):
         before, top, slash, bottom, after = padded[i : i + 5]
         if slash == "/" and top.isdecimal() and bottom.isdecimal() and len(top + bottom) < 100 and int(bottom):
             free = before not in ("/", "^") and after != "^"  # 12/3/4 is not 12/(3/4)
@@ -68,7 +70,12 @@ def read_numbers(text: str) -> tuple[Number, ...]:
         raise DataError(f"the text has {len(numbers)} numbers: the limit is {MAX_NUMBERS}")
     return numbers
 
-# %% ../../nbs/lessons/03c_problems.ipynb #a959e258
+# %% ../../nbs/lessons/03c_problems.ipynb #08f610d4
+@lru_cache(maxsize=8192)
+def _read_answer(text: str) -> Fraction:
+    return Formula.from_infix(text).value()  # an answer such as 25% or 7(2/3) is a tiny formula
+
+
 @dataclass(frozen=True)
 class Problem:
     "A text with its numbers and, where they are known, its formula and answer."
@@ -87,7 +94,7 @@ class Problem:
         formula = value = None
         try:
             numbers = read_numbers(text)
-            value = None if answer is None else Formula.from_infix(answer).value()
+            value = None if answer is None else _read_answer(answer)
             if equation is not None:
                 formula = align(equation, numbers)
                 computed = formula.value()

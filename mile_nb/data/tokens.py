@@ -5,10 +5,11 @@
 # %% auto #0
 __all__ = ['MAX_WORD', 'SPECIAL', 'UNKNOWN', 'Token', 'language', 'split_text', 'learn_words', 'join_words', 'Vocabulary']
 
-# %% ../../nbs/lessons/03b_tokens.ipynb #5a1e4afd
+# %% ../../nbs/lessons/03b_tokens.ipynb #393f79f6
 import re
 from collections import Counter
 from collections.abc import Iterable, Mapping, Sequence
+from functools import lru_cache, partial
 from itertools import pairwise
 from typing import NamedTuple
 
@@ -76,7 +77,7 @@ def join_words(run: str, ranks: Mapping[str, int]) -> list[str]:
         parts[i : i + 2] = [parts[i] + parts[i + 1]]
     return parts
 
-# %% ../../nbs/lessons/03b_tokens.ipynb #37af4f6c
+# %% ../../nbs/lessons/03b_tokens.ipynb #b5f0372b
 SPECIAL = ("<pad>", "<unknown>", "<integer>", "<decimal>", "<fraction>", "<percent>")
 UNKNOWN = SPECIAL.index("<unknown>")
 
@@ -87,6 +88,7 @@ class Vocabulary:
     def __init__(self, entries: Sequence[str]) -> None:
         self.entries = tuple(entries)
         self.ids = {entry: index for index, entry in enumerate(entries)}
+        self._words_of = lru_cache(maxsize=2**16)(partial(join_words, ranks=self.ids))  # phrases recur
 
     @classmethod
     def learn(cls, texts: Iterable[Sequence[Token]], words: int) -> "Vocabulary":
@@ -105,7 +107,7 @@ class Vocabulary:
                 tokens.append(piece)
                 continue
             start = piece.start
-            for word in join_words(piece.text, self.ids):
+            for word in self._words_of(piece.text):
                 tokens.append(Token(word, start, start := start + len(word)))
         return tokens
 

@@ -37,7 +37,7 @@ def wilson_interval(right: int, total: int) -> tuple[float, float]:
     low, high = binomtest(right, total).proportion_ci(method="wilson")
     return float(low), float(high)
 
-# %% ../../nbs/lessons/10b_evaluation.ipynb #2f3aa4cc
+# %% ../../nbs/lessons/10b_evaluation.ipynb #4f697ca8
 @dataclass(frozen=True, repr=False)
 class Evaluation:
     "How a solver did. Every problem counts, also one that it could not read or express."
@@ -78,7 +78,8 @@ class Evaluation:
     def __repr__(self) -> str:
         answers = "{:.1%} (95% interval {:.1%} to {:.1%})".format(self.answer_accuracy, *self.interval)
         formulas = "{:.1%} ({:.1%} to {:.1%})".format(self.formula_accuracy, *self.formula_interval)
-        return f"{self.total} problems: answers {answers}, formulas {formulas}, up to mutation {self.mutation_accuracy:.1%}"
+        mutations = f"{self.mutation_accuracy:.1%}"
+        return f"{self.total} problems: answers {answers}, formulas {formulas}, up to mutation {mutations}"
 
 # %% ../../nbs/lessons/10b_evaluation.ipynb #0fc387e6
 def evaluate(solver: Solver, problems: Iterable[Problem], *, beam: int | None = None) -> Evaluation:

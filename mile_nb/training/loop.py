@@ -5,7 +5,7 @@
 # %% auto #0
 __all__ = ['make_optimizer', 'make_accelerator', 'make_targets', 'Trainer', 'fit', 'train']
 
-# %% ../../nbs/lessons/10c_training.ipynb #fa5e6e20
+# %% ../../nbs/lessons/10c_training.ipynb #1d52d871
 import math
 import time
 from collections.abc import Sequence
@@ -19,7 +19,7 @@ from torch.optim import AdamW, Optimizer
 from torch.optim.lr_scheduler import LambdaLR
 from tqdm import tqdm
 
-from ..data.batches import Batch, Example, collate, pad, plan_batches, prepare
+from ..data.batches import Batch, Example, collate, pad, plan_batches
 from ..data.datasets import Dataset
 from ..data.problems import Problem
 from ..errors import ModelError
@@ -27,10 +27,10 @@ from ..files import check_free, write_json
 from ..solver import Solver, best_device
 from .config import Config
 from .evaluation import evaluate
-from .preparation import set_up, targets_of
+from .preparation import prepare_all, set_up, targets_of
 from .results import run_record
 
-# %% ../../nbs/lessons/10c_training.ipynb #a6305d66
+# %% ../../nbs/lessons/10c_training.ipynb #3de3a581
 def make_optimizer(network: nn.Module, config: Config, steps: int) -> tuple[Optimizer, LambdaLR]:
     "AdamW with a rate for each part of the network, and the schedule that scales those rates."
     groups: dict[tuple[float, float], list[Tensor]] = {}
@@ -43,7 +43,7 @@ def make_optimizer(network: nn.Module, config: Config, steps: int) -> tuple[Opti
 
     def factor(step: int) -> float:
         if config.schedule == "halving":
-            return 0.5 ** float(4 * step // steps)
+            return math.pow(0.5, 4 * step // steps)
         return min((step + 1) / math.ceil(0.05 * steps), (steps - step) / (0.95 * steps), 1)
 
     return optimizer, LambdaLR(optimizer, factor)
@@ -94,11 +94,11 @@ class Trainer:
         self.schedule.step()
         return loss.detach()
 
-# %% ../../nbs/lessons/10c_training.ipynb #9f3bd4ca
+# %% ../../nbs/lessons/10c_training.ipynb #96c179dd
 def fit(solver: Solver, problems: Sequence[Problem], valid: Sequence[Problem], progress: bool = True) -> Accelerator:
     "Train a solver in place, and leave it with the weights of its best epoch on `valid`."
     config, started = solver.config, time.perf_counter()
-    examples = [prepare(problem, solver.vocabulary) for problem in problems]
+    examples = prepare_all(problems, solver.vocabulary)
     steps = config.epochs * math.ceil(len(examples) / config.batch_size)
     trainer, best, kept = Trainer(solver, steps), -1.0, {}
     with tqdm(total=steps, desc="training", disable=not (progress and trainer.accelerator.is_main_process)) as bar:

@@ -1,0 +1,34 @@
+"""Run by test_distributed.py, alone and as two processes: saves the gradients and weights after each step."""
+
+import sys
+
+from helpers import tiny
+from safetensors.torch import save_file
+
+from mile_nb import Dataset, train
+from mile_nb.course.examples import practice_problems
+from mile_nb.data.batches import prepare
+from mile_nb.formulas.formula import CONSTANTS
+from mile_nb.training.loop import Trainer
+from mile_nb.training.preparation import new_solver
+
+
+def record(folder):
+    tensors, problems = {}, practice_problems()[:30]
+    for decoder in ("mile", "tree", "lstm"):
+        solver = new_solver(tiny(decoder=decoder, mutation="sample"), problems, CONSTANTS)
+        solver.network.double()
+        trainer, examples = Trainer(solver, 10), [prepare(problem, solver.vocabulary) for problem in problems]
+        for size in (15, 1):  # an uneven split, and then a process with nothing to do
+            trainer.step(examples[:size])
+            for name, weight in solver.network.named_parameters():
+                tensors[f"{decoder} {size} {name}"] = weight.detach().clone()
+                tensors[f"{decoder} {size} {name} gradient"] = (
+                    0 * weight.detach() if weight.grad is None else weight.grad.clone()
+                )
+    save_file(tensors, f"{folder}/{trainer.accelerator.process_index}.safetensors")
+    train(tiny(batch_size=8), f"{folder}/run", data=Dataset("few", problems, problems[:4], []), progress=False)
+
+
+if __name__ == "__main__":
+    record(sys.argv[1])

@@ -1,0 +1,83 @@
+from dataclasses import replace
+from itertools import product
+
+import pytest
+import torch
+from helpers import DECODERS, PROBLEMS, network, other_arities
+
+from mile_nb import Formula, Problem
+from mile_nb.course.examples import BAKER, batch_of, rehearse
+from mile_nb.data.batches import pad
+from mile_nb.decoders.plain import first_step, plain_beam_search
+from mile_nb.decoders.search import beam_search, greedy_search, search
+from mile_nb.formulas.formula import CONSTANTS, Constant, Num, Ref, Term
+from mile_nb.interfaces import PAD
+
+pytestmark = pytest.mark.parametrize("decoder", DECODERS)
+
+
+def limited(model, **changes):
+    model.decoder.actions = replace(model.decoder.actions, **changes)
+    return model
+
+
+def without_pad(actions):
+    return [action for action in actions if action != PAD]
+
+
+def test_a_beam_of_one_is_greedy(decoder):
+    model = network(decoder=decoder)
+    encoding = model.encoder(batch_of(*PROBLEMS))
+    torch.testing.assert_close(beam_search(model.decoder, encoding, 1), greedy_search(model.decoder, encoding))
+
+
+@pytest.mark.parametrize("seed", range(3))
+@torch.no_grad()
+def test_the_batched_beam_equals_the_plain_one(decoder, seed):
+    torch.manual_seed(seed)
+    model = limited(network(decoder=decoder, operators=other_arities(decoder)[0]), max_terms=5)
+    encoding = model.encoder(batch_of(*PROBLEMS))
+    actions, totals = beam_search(model.decoder, encoding, 12)
+    for row in range(len(PROBLEMS)):
+        plain = plain_beam_search(first_step(model.decoder, encoding, row), 12)
+        assert list(map(without_pad, actions[row].tolist())) == [sequence for _, sequence in plain]
+        assert totals[row].tolist() == pytest.approx([total for total, _ in plain])
+
+
+@torch.no_grad()
+def test_a_wide_beam_equals_exhaustive_search(decoder):
+    model, problem = limited(network(decoder=decoder, operators=("+", "-")), max_terms=2), PROBLEMS[4]
+    leaves = [*map(Constant, CONSTANTS), Num(0)]
+    firsts = [Term(symbol, (a, b)) for symbol, a, b in product("+-", leaves, leaves)]
+    seconds = [Term(symbol, (a, b)) for symbol, a, b in product("+-", [*leaves, Ref(0)], [*leaves, Ref(0)])]
+    shapes = [(first,) for first in firsts] + list(product(firsts, seconds))
+    if decoder != "mile":  # trees of at most two operators, and bare numbers
+        shapes = [terms for terms in shapes if terms[-1].operands.count(Ref(0)) == len(terms) - 1]
+        shapes += [(Term("=", (leaf,)),) for leaf in leaves]
+    gold = pad([model.decoder.to_actions(Formula(terms, problem.formula.numbers)) for terms in shapes])
+    scores = model.decoder(model.encoder(batch_of(*[problem] * len(gold))), gold).gather(2, gold[..., None]).sum((1, 2))
+    assert scores.exp().sum() == pytest.approx(1)  # so nothing was left out
+
+    actions, totals = beam_search(model.decoder, model.encoder(batch_of(problem)), len(gold) + 9)
+    torch.testing.assert_close(totals[0][totals[0].isfinite()], scores.sort(descending=True).values)
+    assert without_pad(actions[0, 0].tolist()) == without_pad(gold[scores.argmax()].tolist())
+
+
+def test_even_an_untrained_decoder_writes_only_whole_formulas(decoder):
+    model = limited(network(decoder=decoder), max_terms=4)
+    actions, _ = beam_search(model.decoder, model.encoder(batch_of(BAKER)), 200)
+    for sequence in actions[0].tolist():
+        formula = model.decoder.to_formula(sequence, BAKER.formula.numbers)
+        assert len(formula.terms) <= 4 and without_pad(model.decoder.to_actions(formula)) == without_pad(sequence)
+
+
+def test_a_formula_that_cannot_be_computed_never_wins(decoder):
+    model = network(decoder=decoder).float().train()
+    rehearse(model.encoder, model.decoder, 60, [Problem.from_text("Share 8 among 4.", "8/4")])
+    problems = [Problem.from_text("Share 8 among 4."), Problem.from_text("Share 8 among 0.")]
+    encoding = model.encoder(batch_of(*problems))
+    fine, by_zero = search(model.decoder, encoding, problems, 5)
+    assert fine[0].formula.to_infix() == "8 / 4"
+    assert by_zero and by_zero[0].log_probability < fine[0].log_probability
+    assert all(candidate.formula.value() == candidate.value for candidate in by_zero)
+    assert search(model.decoder, encoding, problems, 1)[1] == []

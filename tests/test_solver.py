@@ -1,0 +1,102 @@
+import json
+import shutil
+from pathlib import Path
+
+import pytest
+from helpers import network, tiny
+
+from mile_nb import MileError, Solver, evaluate, register_operator, solve
+from mile_nb.course.examples import BAKER, CLUB, course_vocabulary
+from mile_nb.formulas.formula import OPERATORS
+from mile_nb.training.results import read_result
+from mile_nb.training.storage import SHIPPED
+
+BOOKS = "学校买来120本书，平均分给5个班，每班分到多少本？"
+FORMAT_1 = Path(__file__).parent / "inputs" / "format1"
+
+
+def test_the_shipped_model_solves_and_draws():
+    solution = solve(BOOKS)
+    assert (solution.answer, solution.formula.to_infix()) == (24, "120 / 5") and 0.5 < solution.confidence <= 1
+    assert "<svg" in solution._repr_html_()
+
+
+def test_the_shipped_model_is_small_and_has_a_card():
+    assert sum(path.stat().st_size for path in (SHIPPED / "zh").iterdir()) <= 8_000_000
+    accuracy = read_result(SHIPPED / "zh/result.json")["test"]["answer_accuracy"]
+    assert f"{accuracy:.1%}" in (SHIPPED / "zh/README.md").read_text("utf-8")
+
+
+def test_the_shipped_model_scores_what_its_card_says(math23k):
+    accuracy = evaluate(Solver.load("zh"), math23k.test).answer_accuracy
+    assert accuracy == pytest.approx(read_result(SHIPPED / "zh/result.json")["test"]["answer_accuracy"], abs=0.002)
+    assert accuracy >= 0.72
+
+
+def test_a_list_keeps_its_order_and_one_bad_text_stops_nothing(trained):
+    solver, texts = Solver.load(trained), [CLUB.text, "", BAKER.text, "no digits", "1 " * 99, "7"]
+    together = solver.solve(iter(texts))
+    assert [solution.problem.text for solution in together] == texts
+    assert [solution.answer for solution in together] == [solver.solve(text).answer for text in texts]
+    assert [bool(solution.error) for solution in together] == [False, True, False, True, True, False]
+    assert solver.solve([]) == []
+
+
+def test_wrong_arguments(trained):
+    solver = Solver.load(trained)
+    for call in (
+        lambda: solver.solve(None),
+        lambda: solver.solve("1", beam=0),
+        lambda: evaluate(solver, []),
+        lambda: solve([]),
+    ):
+        with pytest.raises(MileError):
+            call()
+
+
+def test_english_is_not_given_to_the_chinese_model():
+    assert "only Chinese" in solve(BAKER.text).error
+
+
+def test_a_users_text_stays_text():
+    html = solve("<script>alert(1)</script>" + BOOKS)._repr_html_()
+    assert "<script>" not in html and "&lt;script&gt;" in html
+
+
+@pytest.mark.parametrize(
+    ("name", "change", "cause"),
+    [
+        ("weights.safetensors", lambda content: content[:-99], "damaged"),
+        ("model.json", lambda content: content[:-99], "damaged"),
+        ("model.json", lambda content: content.replace(b'"format_version": 1', b'"format_version": 99'), "upgrade"),
+        ("model.json", lambda content: content.replace(b'"memory_size": 48', b'"memory_size": 4'), "damaged"),
+        ("model.json", lambda content: b"[]", "no format_version"),
+    ],
+)
+def test_a_bad_model_gets_a_clear_error(trained, tmp_path, name, change, cause):
+    folder = shutil.copytree(trained, tmp_path / "model")
+    (folder / name).write_bytes(change((folder / name).read_bytes()))
+    with pytest.raises(MileError, match=cause):
+        Solver.load(folder)
+
+
+def test_a_missing_operator_is_named(tmp_path):
+    register_operator("neg", 1, lambda value: -value)
+    Solver(tiny(operators=("+", "neg")), course_vocabulary(), network(operators=("+", "neg"))).save(tmp_path)
+    del OPERATORS["neg"]
+    with pytest.raises(MileError, match=r"neg.*register_operator"):
+        Solver.load(tmp_path)
+
+
+@pytest.mark.parametrize("name", ["gru-mile", "graph-tree", "lstm-lstm"])
+def test_models_of_format_1_still_give_their_answers(name):
+    # These folders were written by the first release. Never write them again: migrate on loading.
+    expected, solution = (
+        json.loads((FORMAT_1 / "expected.json").read_text())[name],
+        Solver.load(FORMAT_1 / name).solve(BAKER),
+    )
+    assert [found.formula.to_infix() for found in solution.candidates] == expected["formulas"]
+    assert [found.log_probability for found in solution.candidates] == pytest.approx(
+        expected["log_probabilities"], abs=1e-3
+    )
+    assert read_result(FORMAT_1 / name / "result.json")["valid"]["total"] == 15
