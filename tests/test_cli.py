@@ -57,7 +57,7 @@ def test_train_then_distil_then_evaluate(mile):
 def test_bench(mile):
     record = json.loads(mile("bench", "--data", "starter", "--preset", "quick", "--json")[1])
     assert len(record["models"]) == 4 and [row["problems"] for row in record["growth"]] == [64, 640]
-    assert all(value > 0 for row in record["models"].values() for value in row.values())
+    assert all(row[key] > 0 for row in record["models"].values() for key in row if key != "terms_found")
     assert "GTS, quick size" in describe(record)
 
 

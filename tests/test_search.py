@@ -26,7 +26,7 @@ def without_pad(actions):
 
 
 def test_a_beam_of_one_is_greedy(decoder):
-    model = network(decoder=decoder)
+    model = network(decoder=decoder).float()
     encoding = model.encoder(batch_of(*PROBLEMS))
     torch.testing.assert_close(beam_search(model.decoder, encoding, 1), greedy_search(model.decoder, encoding))
 
@@ -40,7 +40,7 @@ def test_the_batched_beam_equals_the_plain_one(decoder, seed):
     actions, totals = beam_search(model.decoder, encoding, 12)
     for row in range(len(PROBLEMS)):
         plain = plain_beam_search(first_step(model.decoder, encoding, row), 12)
-        assert list(map(without_pad, actions[row].tolist())) == [sequence for _, sequence in plain]
+        assert list(map(without_pad, actions[row].tolist())) == [without_pad(sequence) for _, sequence in plain]
         assert totals[row].tolist() == pytest.approx([total for total, _ in plain])
 
 

@@ -145,7 +145,9 @@ def test_a_dynamic_mask_changes_and_only_in_training():
 
 @pytest.mark.parametrize("decoder", DECODERS)
 def test_a_student_and_its_static_masks_survive_saving(decoder, few, teachers, tmp_path):
-    config = tiny(decoder=decoder, teacher=teachers[decoder], decoders=3, significance=True, mask_rate=0.3)
+    config = tiny(
+        decoder=decoder, teacher=teachers[decoder], decoders=3, significance=True, mask_rate=0.3, batch_size=6
+    )
     student = train(config, tmp_path, data=few, progress=False)
     assert isinstance(student.network.teacher, Teacher if decoder == "mile" else SavedLabels)
     loaded = Solver.load(tmp_path)

@@ -5,8 +5,9 @@
 # %% auto #0
 __all__ = ['Step', 'first_step', 'plain_log_probability', 'plain_beam_search']
 
-# %% ../../nbs/toolkit/plain.ipynb #1ca3b6a6
+# %% ../../nbs/toolkit/plain.ipynb #2cd175bd
 from collections.abc import Callable, Sequence
+from functools import reduce
 from typing import Any, NamedTuple
 
 import torch
@@ -44,7 +45,7 @@ def _two_layers(layers: RoutedMLP, head: int, inputs: Tensor) -> Tensor:
 def _attention(query: Tensor, memory: Tensor) -> Tensor:
     return torch.softmax(memory @ query / len(query) ** 0.5, 0) @ memory
 
-# %% ../../nbs/toolkit/plain.ipynb #bb7b5382
+# %% ../../nbs/toolkit/plain.ipynb #b683ed57
 def _mile_term(decoder: MileDecoder, tokens: Tensor, hidden: Tensor, pool: list[Tensor], term: int) -> Step:
     actions, head = decoder.actions, decoder.operator_head
     seen = [hidden, _attention(head.pool_query(hidden), torch.stack(pool[len(actions.constants) :]))]  # eq. 7 and 8
@@ -58,7 +59,8 @@ def _mile_term(decoder: MileDecoder, tokens: Tensor, hidden: Tensor, pool: list[
             inputs = torch.cat([hidden, *[pool[slot] for slot in slots], *blanks])  # from before the update
             reference = _two_layers(decoder.term_update.reference, operator, inputs)  # eq. 15
             following = _layer(decoder.term_update.next_hidden, operator, inputs).tanh()  # eq. 17
-            return _mile_term(decoder, tokens, following, [*current, reference], term + 1)  # eq. 16
+            step = _mile_term(decoder, tokens, following, [*current, reference], term + 1)  # eq. 16
+            return reduce(lambda later, _: Step({PAD: hidden.new_zeros(())}, lambda _: later), blanks, step)
         route = int(decoder.heads[operator, len(slots)])
 
         def use(action: int) -> Step:
@@ -143,7 +145,7 @@ def _tree(decoder: TreeDecoder, tokens: Tensor, summary: Tensor, numbers: Tensor
 
     return node(decoder.resize(summary), 0, lambda subtree, written: None)
 
-# %% ../../nbs/toolkit/plain.ipynb #ffb7f646
+# %% ../../nbs/toolkit/plain.ipynb #f53fb041
 def first_step(decoder: Decoder[Any], encoding: Encoding, row: int = 0) -> Step:
     "The first choice for one problem of a batch, with all its padding taken off."
     tokens = encoding.states[row][encoding.mask[row]]
@@ -157,15 +159,14 @@ def plain_log_probability(first: Step, actions: Sequence[int]) -> Tensor:
     "The log-probability of one whole sequence of actions."
     step: Step | None = first
     terms = []
-    for action in (action for action in actions if action != PAD):
-        assert step is not None, "the formula ended before its actions did"
-        terms.append(step.log_probs[action])
+    while step:
+        terms.append(step.log_probs[action := actions[len(terms)]])
         step = step.then(action)
     return torch.stack(terms).sum()
 
 
 def plain_beam_search(first: Step, width: int) -> list[tuple[float, list[int]]]:
-    "The best sequences, without PAD, and their log-probabilities. With a huge width, every sequence."
+    "The best sequences and their log-probabilities. With a huge width, every sequence."
     beam: list[tuple[float, list[int], Step | None]] = [(0.0, [], first)]
     while any(step for _, _, step in beam):
         options: list[tuple[float, list[int], Step | None]] = []

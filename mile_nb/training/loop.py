@@ -72,7 +72,7 @@ def make_targets(
     gold = pad([solver.network.decoder.to_actions(formula) for formula in targets])
     return collate(chosen, accelerator.device), gold, torch.tensor(weights).to(accelerator.device, non_blocking=True)
 
-# %% ../../nbs/lessons/10c_training.ipynb #7fcc07d3
+# %% ../../nbs/lessons/10c_training.ipynb #ac172851
 class Trainer:
     "Holds what one optimiser step needs."
 
@@ -87,7 +87,7 @@ class Trainer:
         self.network.train()
         self.optimizer.zero_grad()
         batch, gold, weights = make_targets(self.solver, examples, self.rng, self.accelerator)
-        loss: Tensor = self.network(batch, gold) @ weights
+        loss: Tensor = (self.network(batch, gold) * weights).sum()
         self.accelerator.backward(loss * self.accelerator.num_processes)  # which averages over the processes
         self.accelerator.clip_grad_norm_(self.network.parameters(), 5.0)
         self.optimizer.step()
