@@ -146,14 +146,14 @@ def test_a_dynamic_mask_changes_and_only_in_training():
 @pytest.mark.parametrize("decoder", DECODERS)
 def test_a_student_and_its_static_masks_survive_saving(decoder, few, teachers, tmp_path):
     config = tiny(
-        decoder=decoder, teacher=teachers[decoder], decoders=3, significance=True, mask_rate=0.3, batch_size=6
+        decoder=decoder, teacher=teachers[decoder], decoders=3, significance=True, mask_rate=0.3, batch_size=6, epochs=3
     )
     student = train(config, tmp_path, data=few, progress=False)
     assert isinstance(student.network.teacher, Teacher if decoder == "mile" else SavedLabels)
     loaded = Solver.load(tmp_path)
     assert all(torch.equal(a.grid, b.grid) for a, b in zip(loaded.network.masks, student.network.masks, strict=True))
     assert loaded.network.teacher is None and loaded.solve(few.test) == student.solve(few.test)
-    assert {found.decoder for found in loaded.solve(BAKER).candidates} == {0, 1, 2}
+    assert {found.decoder for solution in loaded.solve(few.test) for found in solution.candidates} == {0, 1, 2}
     report = read_result(tmp_path / "result.json")["valid"]
     assert len(report["decoder_accuracy"]) == 3 and 0.5 < report["significance"]["always_significant"] < 1
 

@@ -76,7 +76,7 @@ def heat_map(
     if scale:
         axes.figure.colorbar(image, ax=axes, label=scale)
 
-# %% ../../nbs/toolkit/pictures.ipynb #c132ea6a
+# %% ../../nbs/toolkit/pictures.ipynb #71f2f817
 def bars(values: Any, labels: Sequence[str], title: str, name: str = "probability", axes: Axes | None = None) -> None:
     "A bar for each label. Constants, numbers and references have their usual colours."
     axes = axes or panels(1, 6, 2.2)[0]
@@ -97,10 +97,11 @@ def lines(
 ) -> None:
     "A line for each series, over `xs` or over 1, 2, 3 and so on."
     axes = axes or panels()[0]
-    for (name, values), colour, style in zip(series.items(), cycle([*MODEL_COLOURS.values()]), cycle(["-", "--", ":"])):
+    for (name, values), style in zip(series.items(), cycle(["-", "--", ":"])):
+        colour = MODEL_COLOURS.get({"MILE": "mile", "GTS": "tree", "sequence": "lstm"}.get(name, ""), INK)
         axes.plot(xs or range(1, len(values) + 1), values, style, color=colour, label=name)
     axes.set(xlabel=x, ylabel=y, title=title)
-    if not xs:
+    if all(isinstance(x, int) for x in xs):
         axes.xaxis.get_major_locator().set_params(integer=True)  # type: ignore[call-arg]
     if len(series) > 1:
         axes.legend(frameon=False)
