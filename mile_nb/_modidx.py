@@ -48,6 +48,8 @@ d = { 'settings': {'branch': 'main', 'doc_baseurl': '/', 'doc_host': '', 'git_ur
                                        'mile_nb.data.datasets._mawps': ('toolkit/datasets.html#_mawps', 'mile_nb/data/datasets.py'),
                                        'mile_nb.data.datasets._problems': ('toolkit/datasets.html#_problems', 'mile_nb/data/datasets.py'),
                                        'mile_nb.data.datasets._starter': ('toolkit/datasets.html#_starter', 'mile_nb/data/datasets.py'),
+                                       'mile_nb.data.datasets._with_percents': ( 'toolkit/datasets.html#_with_percents',
+                                                                                 'mile_nb/data/datasets.py'),
                                        'mile_nb.data.datasets.collector_paused': ( 'toolkit/datasets.html#collector_paused',
                                                                                    'mile_nb/data/datasets.py'),
                                        'mile_nb.data.datasets.load_dataset': ( 'toolkit/datasets.html#load_dataset',

@@ -5,7 +5,7 @@
 # %% auto #0
 __all__ = ['FOLDS', 'DATASETS', 'Dataset', 'split_fold', 'collector_paused', 'load_dataset']
 
-# %% ../../nbs/toolkit/datasets.ipynb #fbd57057
+# %% ../../nbs/toolkit/datasets.ipynb #ac7a96fc
 import gc
 import json
 import re
@@ -17,6 +17,7 @@ from fractions import Fraction
 from random import Random
 
 from .downloads import fetch
+from .numbers import find_numbers
 from .problems import Problem, constants_in, reason_to_skip
 from .starter import generate
 from ..errors import DataError, check_choice
@@ -86,10 +87,27 @@ def _math23k(fold: int | None) -> Dataset:
     held = [[problem for problem in problems if problem.id in ids] for ids in (valid, test)]
     return Dataset("math23k", train, held[0], held[1], _MATH23K_CONSTANTS)
 
-# %% ../../nbs/toolkit/datasets.ipynb #5b35ee81
+# %% ../../nbs/toolkit/datasets.ipynb #9c2e1b05
+def _with_percents(row: dict[str, object]) -> dict[str, object]:
+    "Where a text has `8 %`, MAWPS's equation has `8*0.01` or a bare `8`. Write those as `8%` and `(8%*100)`."
+    numbers = find_numbers(str(row["original_text"]))
+    percents = {100 * number.value for number in numbers if number.kind == "percent"} - {
+        number.value for number in numbers
+    }
+
+    def rewrite(match: re.Match[str]) -> str:
+        if Fraction(match["value"]) not in percents:
+            return match[0]
+        return f"{match['value']}%" if match["before"] or match["after"] else f"({match['value']}%*100)"
+
+    pattern = r"(?<![\d.])(?P<before>(?<!/)0?\.01\*)?(?P<value>\d*\.?\d+)(?(before)|(?P<after>\*0?\.01(?!\d))?)"
+    return row | {"equation": re.sub(pattern, rewrite, str(row["equation"]))}
+
+
 def _mawps(fold: int | None) -> Dataset:
     (path,) = fetch("mawps/MAWPS.json")
-    train, valid, test = split_fold(_problems(json.loads(path.read_text(encoding="utf-8"))), fold or 0)
+    rows = [_with_percents(row) for row in json.loads(path.read_text(encoding="utf-8"))]
+    train, valid, test = split_fold(_problems(rows), fold or 0)
     needs = Counter(value for problem in train if problem.formula for value in constants_in(problem.formula))
     frequent = sorted(value for value, count in needs.items() if count >= 3 and value not in CONSTANTS)
     return Dataset("mawps", train, valid, test, (*CONSTANTS, *frequent), fold=fold or 0)

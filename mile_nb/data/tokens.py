@@ -77,7 +77,7 @@ def join_words(run: str, ranks: Mapping[str, int]) -> list[str]:
         parts[i : i + 2] = [parts[i] + parts[i + 1]]
     return parts
 
-# %% ../../nbs/lessons/03b_tokens.ipynb #b5f0372b
+# %% ../../nbs/lessons/03b_tokens.ipynb #f13577de
 SPECIAL = ("<pad>", "<unknown>", "<integer>", "<decimal>", "<fraction>", "<percent>")
 UNKNOWN = SPECIAL.index("<unknown>")
 
@@ -91,12 +91,12 @@ class Vocabulary:
         self._words_of = lru_cache(maxsize=2**16)(partial(join_words, ranks=self.ids))  # phrases recur
 
     @classmethod
-    def learn(cls, texts: Iterable[Sequence[Token]], words: int) -> "Vocabulary":
-        "From split training texts: whatever occurs twice, and up to `words` Chinese words."
+    def learn(cls, texts: Iterable[Sequence[Token]], words: int, min_count: int = 2) -> "Vocabulary":
+        "From split training texts: whatever occurs `min_count` times, and up to `words` Chinese words."
         pieces = [token.text for text in texts for token in text]
         runs = [piece for piece in pieces if _is_chinese(piece)]
         counts = Counter(piece for piece in pieces if not _is_chinese(piece)) + Counter("".join(runs))
-        singles = sorted(piece for piece, count in counts.items() if count > 1 and piece not in SPECIAL)
+        singles = sorted(piece for piece, count in counts.items() if count >= min_count and piece not in SPECIAL)
         return cls([*SPECIAL, *singles, *learn_words(runs, words)])
 
     def tokenize(self, pieces: Sequence[Token]) -> list[Token]:

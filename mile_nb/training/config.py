@@ -100,7 +100,7 @@ def _validate(config: "Config") -> None:
     if config.encoder_size % 2:
         raise ModelError(f"encoder_size is shared by two directions: make it even, not {config.encoder_size}")
 
-# %% ../../nbs/toolkit/config.ipynb #696b27de
+# %% ../../nbs/toolkit/config.ipynb #ad6824f5
 @dataclass(frozen=True, init=False)
 class Config:
     "Everything that decides a run. The preset fills in each setting that is not given."
@@ -114,6 +114,7 @@ class Config:
     limit: int | None = None  # train on at most so many problems
 
     words: int = 2000  # Chinese words to learn; 0 reads single characters
+    min_count: int = 2  # a rarer token is unknown
     operators: tuple[str, ...] = DEFAULT_OPERATORS
     embedding_size: int = 128
     encoder_size: int = 512

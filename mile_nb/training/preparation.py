@@ -43,7 +43,7 @@ def training_problems(config: Config, data: Dataset) -> list[Problem]:
         raise ModelError(f"the equations use {', '.join(missing)}: add that to the config's operators")
     return Random(0).sample(problems, config.limit) if config.limit and config.limit < len(problems) else problems
 
-# %% ../../nbs/toolkit/preparation.ipynb #b75882b6
+# %% ../../nbs/toolkit/preparation.ipynb #9319dc3c
 PRETRAINED = {"zh": "google-bert/bert-base-chinese", "en": "sentence-transformers/all-MiniLM-L6-v2"}
 
 
@@ -55,7 +55,7 @@ def new_solver(config: Config, problems: Sequence[Problem], constants: tuple[Fra
         config = replace(config, pretrained=PRETRAINED[main_language])
     elif config.pretrained and (folder := Path(config.pretrained).expanduser()).is_dir():
         config = replace(config, pretrained=str(folder.resolve()))  # so that the saved model finds it from anywhere
-    vocabulary = Vocabulary.learn((problem.pieces for problem in problems), config.words)
+    vocabulary = Vocabulary.learn((problem.pieces for problem in problems), config.words, config.min_count)
     torch.manual_seed(config.seed)
     return Solver(config, vocabulary, build_network(config, vocabulary, constants).to(best_device()))
 
