@@ -8,7 +8,7 @@ import pytest
 
 from mile_nb import MileError, load_dataset
 from mile_nb.data import downloads
-from mile_nb.data.datasets import split_fold
+from mile_nb.data.datasets import _with_percents, split_fold
 from mile_nb.data.starter import _sentences, wordings
 from mile_nb.data.stories import STORIES
 from mile_nb.formulas.formula import Ref
@@ -97,6 +97,19 @@ def test_folds_test_every_problem_once(starter):
     assert tested == problems
     with pytest.raises(MileError, match="no fold 5"):
         split_fold(problems, 5)
+
+
+@pytest.mark.parametrize(
+    ("equation", "rewritten"),
+    [
+        ("x=80*8.0*0.01", "x=80*8.0%"),
+        ("x=80/(1-0.01*8)", "x=80/(1-8%)"),
+        ("x=(100-8)*80", "x=(100-(8%*100))*80"),
+        ("x=80*0.01*18", "x=80*0.01*18"),
+    ],
+)
+def test_mawps_percentages_point_at_the_text(equation, rewritten):
+    assert _with_percents({"original_text": "8 % off 80 rolls", "equation": equation})["equation"] == rewritten
 
 
 def test_math23k_is_accounted_for(math23k):

@@ -7,7 +7,7 @@ from helpers import DECODERS, ENCODERS, PROBLEMS, gradients, network, other_arit
 from mile_nb import MileError
 from mile_nb.course.examples import BAKER, batch_of, course_vocabulary, gold_of
 from mile_nb.data.batches import collate, prepare
-from mile_nb.decoders.heads import head_table
+from mile_nb.decoders.heads import RoutedLinear, head_table
 from mile_nb.decoders.plain import first_step, plain_log_probability
 from mile_nb.encoders.graph import cell_graph, comparison_graph
 from mile_nb.interfaces import PAD, follow
@@ -87,6 +87,14 @@ def test_mixed_precision_gives_nearly_the_same_loss(decoder):
     with torch.backends.mkldnn.flags(enabled=False, allow_tf32=None), torch.autocast("cpu", torch.bfloat16):
         mixed = model(batch, gold)
     torch.testing.assert_close(mixed, model(batch, gold), rtol=0.1, atol=0.1)
+
+
+@pytest.mark.parametrize("bias", [True, False])
+def test_both_ways_of_routing_agree(bias):
+    layer, inputs, head = RoutedLinear(9, 5, 4, bias), torch.randn(40, 5), torch.randint(7, (40,))
+    picked, by_sorting = layer.all_then_pick(inputs, head), layer.sort_then_apply(inputs, head)
+    torch.testing.assert_close(by_sorting, picked)
+    torch.testing.assert_close(gradients(layer, by_sorting.square().sum()), gradients(layer, picked.square().sum()))
 
 
 def test_commutative_operators_share_their_head():

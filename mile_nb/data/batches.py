@@ -5,9 +5,10 @@
 # %% auto #0
 __all__ = ['Example', 'prepare', 'pad', 'Batch', 'collate', 'plan_batches']
 
-# %% ../../nbs/toolkit/batches.ipynb #563eaff9
+# %% ../../nbs/toolkit/batches.ipynb #2b90d06a
 from collections.abc import Sequence
 from dataclasses import dataclass
+from functools import cached_property
 from random import Random
 
 import torch
@@ -16,25 +17,28 @@ from torch import Tensor
 from .problems import Problem
 from .tokens import SPECIAL, UNKNOWN, Token, Vocabulary
 
-# %% ../../nbs/toolkit/batches.ipynb #ac4f2e5f
+# %% ../../nbs/toolkit/batches.ipynb #51dff281
 @dataclass(frozen=True)
 class Example:
     "A problem as one vocabulary reads it."
 
     problem: Problem
-    tokens: list[Token]
+    vocabulary: Vocabulary
     ids: list[int]
     positions: list[int]  # of its numbers among the tokens
     ranks: list[int]  # of its numbers by size; equal values have equal ranks
 
+    @cached_property
+    def tokens(self) -> list[Token]:
+        return self.vocabulary.tokenize(self.problem.pieces)
+
 
 def prepare(problem: Problem, vocabulary: Vocabulary) -> Example:
     "Tokenise a problem, once for all epochs."
-    tokens = vocabulary.tokenize(problem.pieces)
-    ids = [vocabulary.ids.get(token.text, UNKNOWN) for token in tokens]
+    ids = vocabulary.encode(problem.pieces)
     positions = [position for position, token in enumerate(ids) if UNKNOWN < token < len(SPECIAL)]
-    values = [number.value for number in problem.numbers]
-    return Example(problem, tokens, ids, positions, list(map(sorted(values).index, values)))
+    values = [(float(number.value), number.value) for number in problem.numbers]  # floats settle most comparisons
+    return Example(problem, vocabulary, ids, positions, list(map(sorted(values).index, values)))
 
 # %% ../../nbs/toolkit/batches.ipynb #0404dca3
 def pad(rows: Sequence[Sequence[int]], value: int = 0) -> Tensor:

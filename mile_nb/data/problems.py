@@ -18,13 +18,13 @@ from ..errors import DataError, MileError
 from ..formulas.formula import CONSTANTS, Constant, Formula, format_value
 from ..formulas.notation import read_infix, split_infix
 
-# %% ../../nbs/lessons/03c_problems.ipynb #4e4ea6e9
+# %% ../../nbs/lessons/03c_problems.ipynb #7109df77
 def _join_fractions(tokens: list[str], numbers: Sequence[Number]) -> list[str]:
     "Make one token of `3 / 4` where the text has that fraction."
     if "/" not in tokens or all(number.kind != "fraction" for number in numbers):
         return tokens
-    fractions = {abs(number.value) for number in numbers if number.kind == "fraction"}
-    integers = {number.value for number in numbers if number.kind == "integer"}
+    fractions = [abs(number.value) for number in numbers if number.kind == "fraction"]
+    integers = {number.value.numerator for number in numbers if number.kind == "integer"}
     padded, i = ["", *tokens, ""], 0
     while i + 5 <= len(padded):
         before, top, slash, bottom, after = padded[i : i + 5]

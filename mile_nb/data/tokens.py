@@ -5,16 +5,18 @@
 # %% auto #0
 __all__ = ['MAX_WORD', 'SPECIAL', 'UNKNOWN', 'Token', 'language', 'split_text', 'learn_words', 'join_words', 'Vocabulary']
 
-# %% ../../nbs/lessons/03b_tokens.ipynb #393f79f6
+# %% ../../nbs/lessons/03b_tokens.ipynb #e3f7acab
 import re
+import sys
 from collections import Counter
 from collections.abc import Iterable, Mapping, Sequence
-from functools import lru_cache, partial
+from functools import lru_cache
 from itertools import pairwise
 from typing import NamedTuple
 
 from tokenizers import Tokenizer
 from tokenizers.models import BPE
+from tokenizers.pre_tokenizers import WhitespaceSplit
 from tokenizers.trainers import BpeTrainer
 
 from .numbers import Number
@@ -54,7 +56,7 @@ def split_text(text: str, numbers: Sequence[Number]) -> list[Token]:
             position = number.end
     return tokens
 
-# %% ../../nbs/lessons/03b_tokens.ipynb #93854bf8
+# %% ../../nbs/lessons/03b_tokens.ipynb #d8ec6d27
 MAX_WORD = 4  # characters in a learned Chinese word
 
 
@@ -64,20 +66,27 @@ def learn_words(runs: Iterable[str], count: int) -> list[str]:
     size = len(set("".join(runs))) + count
     learner = Tokenizer(BPE())
     trainer = BpeTrainer(vocab_size=size, min_frequency=10, max_token_length=MAX_WORD, show_progress=False)
-    learner.train_from_iterator(runs, trainer)
+    learner.pre_tokenizer = WhitespaceSplit()  # a few long strings are quicker to hand over than many short ones
+    learner.train_from_iterator((" ".join(runs[start : start + 5000]) for start in range(0, len(runs), 5000)), trainer)
     ranks = learner.get_vocab()
     return sorted((word for word in ranks if 1 < len(word) <= MAX_WORD), key=ranks.__getitem__)
 
-# %% ../../nbs/lessons/03b_tokens.ipynb #ba307b49
+# %% ../../nbs/lessons/03b_tokens.ipynb #a5606936
 def join_words(run: str, ranks: Mapping[str, int]) -> list[str]:
     "Cut a run of Chinese into words: from single characters, always join the pair that was learned first."
-    parts = list(run)
-    while joins := [(ranks[word], i) for i, (a, b) in enumerate(pairwise(parts)) if (word := a + b) in ranks]:
-        _, i = min(joins)
-        parts[i : i + 2] = [parts[i] + parts[i + 1]]
+    parts, never = list(run), sys.maxsize
+    gaps = [ranks.get(first + second, never) for first, second in pairwise(run)]  # the rank of each possible join
+    while gaps and (best := min(gaps)) < never:
+        i = gaps.index(best)
+        parts[i] += parts.pop(i + 1)
+        del gaps[i]
+        if i > 0:  # only the two gaps beside the new word have changed
+            gaps[i - 1] = ranks.get(parts[i - 1] + parts[i], never)
+        if i < len(gaps):
+            gaps[i] = ranks.get(parts[i] + parts[i + 1], never)
     return parts
 
-# %% ../../nbs/lessons/03b_tokens.ipynb #f13577de
+# %% ../../nbs/lessons/03b_tokens.ipynb #d742bfcb
 SPECIAL = ("<pad>", "<unknown>", "<integer>", "<decimal>", "<fraction>", "<percent>")
 UNKNOWN = SPECIAL.index("<unknown>")
 
@@ -88,27 +97,33 @@ class Vocabulary:
     def __init__(self, entries: Sequence[str]) -> None:
         self.entries = tuple(entries)
         self.ids = {entry: index for index, entry in enumerate(entries)}
-        self._words_of = lru_cache(maxsize=2**16)(partial(join_words, ranks=self.ids))  # phrases recur
+        self._words_of = lru_cache(maxsize=2**16)(self._cut)  # phrases recur
 
     @classmethod
     def learn(cls, texts: Iterable[Sequence[Token]], words: int, min_count: int = 2) -> "Vocabulary":
         "From split training texts: whatever occurs `min_count` times, and up to `words` Chinese words."
-        pieces = [token.text for text in texts for token in text]
-        runs = [piece for piece in pieces if _is_chinese(piece)]
-        counts = Counter(piece for piece in pieces if not _is_chinese(piece)) + Counter("".join(runs))
+        pieces = Counter(token.text for text in texts for token in text)
+        counts = Counter({piece: count for piece, count in pieces.items() if not _is_chinese(piece)})
+        runs = list((pieces - counts).elements())
+        counts.update("".join(runs))
         singles = sorted(piece for piece, count in counts.items() if count >= min_count and piece not in SPECIAL)
         return cls([*SPECIAL, *singles, *learn_words(runs, words)])
 
+    def _cut(self, piece: str) -> list[str]:
+        return join_words(piece, self.ids) if len(piece) > 1 and _is_chinese(piece) else [piece]
+
+    def encode(self, pieces: Sequence[Token]) -> list[int]:
+        "Finish a split text: cut its runs of Chinese into words, and give each token's id."
+        return [self.ids.get(word, UNKNOWN) for piece in pieces for word in self._words_of(piece.text)]
+
     def tokenize(self, pieces: Sequence[Token]) -> list[Token]:
-        "Finish a split text: cut its runs of Chinese into words."
+        "The tokens that `encode` gives ids for, with their spans."
         tokens = []
         for piece in pieces:
-            if not _is_chinese(piece.text):
-                tokens.append(piece)
-                continue
-            start = piece.start
-            for word in self._words_of(piece.text):
+            (*words, last), start = self._words_of(piece.text), piece.start
+            for word in words:
                 tokens.append(Token(word, start, start := start + len(word)))
+            tokens.append(Token(last, start, piece.end))
         return tokens
 
     def spelling(self, entry: str) -> list[int]:

@@ -5,10 +5,11 @@
 # %% auto #0
 __all__ = ['match', 'attend', 'OperatorHead', 'head_table', 'RoutedLinear', 'OperandHeads']
 
-# %% ../../nbs/lessons/06_heads.ipynb #9a24ceb1
+# %% ../../nbs/lessons/06_heads.ipynb #70625be2
 from collections.abc import Sequence
 
 import torch
+import torch.nn.functional as F
 from torch import Tensor, nn
 
 from .pool import mlp
@@ -56,7 +57,7 @@ def head_table(operators: Sequence[str]) -> Tensor:
         table[row, : operator.arity] = first if operator.commutative else first + torch.arange(operator.arity)
     return table
 
-# %% ../../nbs/lessons/06_heads.ipynb #32b87a79
+# %% ../../nbs/lessons/06_heads.ipynb #d94930d1
 class RoutedLinear(nn.Module):
     "Many linear layers in one tensor. Each row of the input goes through the one that `head` names."
 
@@ -64,9 +65,20 @@ class RoutedLinear(nn.Module):
         super().__init__()
         self.heads, self.linear = heads, nn.Linear(input_size, heads * output_size, bias=bias)
 
-    def forward(self, inputs: Tensor, head: Tensor) -> Tensor:
+    def all_then_pick(self, inputs: Tensor, head: Tensor) -> Tensor:
         every_head: Tensor = self.linear(inputs).view(len(inputs), self.heads, -1)  # [batch, heads, output]
         return pick(every_head, head[:, None])[:, 0]
+
+    def sort_then_apply(self, inputs: Tensor, head: Tensor) -> Tensor:
+        order, weights, bias = head.argsort(stable=True), self.linear.weight.chunk(self.heads), self.linear.bias
+        groups = inputs.index_select(0, order).split(head.bincount(minlength=self.heads).tolist())
+        outputs = torch.cat([F.linear(group, weight) for group, weight in zip(groups, weights, strict=True)])
+        outputs = outputs.index_select(0, order.argsort())  # back in the rows' own order
+        return outputs if bias is None else outputs + F.embedding(head, bias.view(self.heads, -1))
+
+    def forward(self, inputs: Tensor, head: Tensor) -> Tensor:
+        sorting_pays = inputs.is_cpu and self.linear.weight.numel() > 100_000
+        return self.sort_then_apply(inputs, head) if sorting_pays else self.all_then_pick(inputs, head)
 
 
 class OperandHeads(nn.Module):

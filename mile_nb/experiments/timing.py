@@ -65,20 +65,19 @@ def typical_batches(examples: Sequence[Example], count: int, size: int) -> list[
     groups.sort(key=lambda group: sum(len(example.ids) for example in group) / len(group))
     return [groups[(2 * index + 1) * len(groups) // (2 * count)] for index in range(count)]
 
-# %% ../../nbs/toolkit/timing.ipynb #a6cd0aab
+# %% ../../nbs/toolkit/timing.ipynb #50f75fc2
 def _gold(network: Network, examples: Sequence[Example]) -> list[list[int]]:
     return [network.decoder.to_actions(example.problem.formula) for example in examples if example.problem.formula]
 
 
 def flops_per_problem(network: Network, groups: Groups) -> float:
-    "Operations in the matrix products of a forward and a backward pass, counted on every eighth problem."
-    samples, device = [example for group in groups for example in group[::8]], next(network.parameters()).device
+    "Operations in the matrix products of a forward and a backward pass."
+    device = next(network.parameters()).device
     fused_off = torch.backends.mkldnn.flags(enabled=False, allow_tf32=None), torch.backends.cudnn.flags(enabled=False)
     with fused_off[0], fused_off[1], FlopCounterMode(display=False) as counter:  # a fused LSTM would not be counted
-        for group in plan_batches(samples, 8):
-            chosen = [samples[index] for index in group]
-            network(collate(chosen, device), pad(_gold(network, chosen))).sum().backward()
-    return float(counter.get_total_flops()) / len(samples)
+        for group in groups:
+            network(collate(group, device), pad(_gold(network, group))).sum().backward()
+    return float(counter.get_total_flops()) / sum(map(len, groups))
 
 # %% ../../nbs/toolkit/timing.ipynb #a0a9cf29
 def plain_training(network: Network, examples: Sequence[Example]) -> None:

@@ -124,10 +124,14 @@ def register_operator(
         raise FormulaError(f"{symbol!r} must take at least one operand, not {arity}")
     OPERATORS[symbol] = Operator(symbol, arity, commutative, function)
 
-# %% ../../nbs/lessons/01_segmented_representation.ipynb #7d872519
+# %% ../../nbs/lessons/01_segmented_representation.ipynb #048801b8
+def _exact(value: Fraction | float) -> Fraction:
+    return value if type(value) is Fraction else Fraction(value)
+
+
 def _apply(symbol: str, operands: list[Fraction]) -> Fraction:
     try:
-        result = Fraction(OPERATORS[symbol].function(*operands))
+        result = _exact(OPERATORS[symbol].function(*operands))
         if _size(result) > MAX_BITS:
             raise OverflowError
     except ZeroDivisionError:
@@ -180,7 +184,7 @@ def _graph(formula: "Formula") -> str:
         nodes[Ref(index)] = Node("reference", f"M{index}", results[index], term.operator, inputs)
     return draw_graph(list(nodes.values()))
 
-# %% ../../nbs/lessons/01_segmented_representation.ipynb #baac5e5c
+# %% ../../nbs/lessons/01_segmented_representation.ipynb #4f0efeff
 _T = TypeVar("_T")
 
 
@@ -204,7 +208,7 @@ class Formula:
 
     def leaf_value(self, operand: Constant | Num) -> Fraction:
         "The value of a constant, or of a number of the text."
-        return operand.value if isinstance(operand, Constant) else Fraction(self.numbers[operand.index])
+        return operand.value if isinstance(operand, Constant) else _exact(self.numbers[operand.index])
 
     def value(self) -> Fraction:
         "The exact result of the last term."

@@ -16,7 +16,7 @@ from functools import lru_cache
 from ..errors import FormulaError
 from .formula import OPERATORS, PI, Constant, Formula, Num, Operand, Ref, Term, format_value
 
-# %% ../../nbs/lessons/02_notations.ipynb #fd923b32
+# %% ../../nbs/lessons/02_notations.ipynb #7734aa21
 Parts = tuple[tuple[Term, ...], tuple[Fraction, ...]]  # what a Formula is made from
 
 
@@ -26,14 +26,18 @@ class TermBuilder:
     def __init__(self, numbers: Sequence[Fraction] | None = None) -> None:
         self.has_text = numbers is not None
         self.numbers = list(numbers or ())
+        self.places = {
+            value.as_integer_ratio(): i for i, value in reversed(list(enumerate(self.numbers)))
+        }  # first wins
         self.terms: dict[Term, Ref] = {}
 
     def leaf(self, value: Fraction) -> Operand:
-        if value not in self.numbers:
-            if self.has_text or value == PI:
-                return Constant(value)
-            self.numbers.append(value)
-        return Num(self.numbers.index(value))
+        if (index := self.places.get(value.as_integer_ratio())) is not None:
+            return Num(index)
+        if self.has_text or value == PI:
+            return Constant(value)
+        self.numbers.append(value)
+        return Num(self.places.setdefault(value.as_integer_ratio(), len(self.numbers) - 1))
 
     def term(self, operator: str, *operands: Operand) -> Ref:
         return self.terms.setdefault(Term(operator, operands), Ref(len(self.terms)))
@@ -67,7 +71,7 @@ def split_infix(text: str) -> list[str]:
         raise FormulaError("the unknown must stand alone on one side of the equals sign, as in x=3+4")
     return ["π" if token == "pi" else token for token in tokens]
 
-# %% ../../nbs/lessons/02_notations.ipynb #af9fcaba
+# %% ../../nbs/lessons/02_notations.ipynb #140bf72f
 @lru_cache(maxsize=8192)
 def _literal(token: str) -> Fraction:
     "The value of `2.5`, `25%`, `3/4`, `2(1/2)` or `π`."
@@ -82,6 +86,7 @@ def _literal(token: str) -> Fraction:
         raise FormulaError("division by zero") from None
 
 
+@lru_cache(maxsize=8192)
 def _is_literal(token: str) -> bool:
     return bool(_IS_LITERAL(token) or re.fullmatch(r"\d+/\d+", token))
 
