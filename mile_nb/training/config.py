@@ -13,7 +13,7 @@ from typing import Any, get_origin, get_type_hints
 from ..errors import ModelError, check_choice
 from ..formulas.formula import DEFAULT_OPERATORS, OPERATORS
 
-# %% ../../nbs/toolkit/config.ipynb #797d4375
+# %% ../../nbs/toolkit/config.ipynb #c9de28d0
 PRESETS = ("quick", "laptop", "paper")
 
 
@@ -53,16 +53,8 @@ def _preset(name: str, data: str, encoder: str, decoder: str, student: bool) -> 
     laptop = (
         small | sizes | {"epochs": 15, "learning_rate": 3e-3, "dropout": 0.15, "token_dropout": 0.03, "smoothing": 0.05}
     )
-    if data == "mawps":  # a tenth of the problems: a smaller model, and more passes
-        return laptop | {
-            "encoder_size": 128,
-            "decoder_size": 128,
-            "epochs": 40,
-            "batch_size": 32,
-            "dropout": 0.25,
-            "token_dropout": 0.1,
-            "learning_rate": 4e-3,
-        }
+    if data == "mawps":  # a tenth of the problems: more passes, and more guards against learning them by heart
+        return laptop | {"epochs": 25, "batch_size": 32, "dropout": 0.4, "token_dropout": 0.1, "min_count": 5}
     return laptop
 
 # %% ../../nbs/toolkit/config.ipynb #79391143
