@@ -5,8 +5,8 @@
 # %% auto #0
 __all__ = ['MODEL_FORMAT', 'SHIPPED', 'save_model', 'load_model']
 
-# %% ../../nbs/toolkit/storage.ipynb #18c628c3
-from dataclasses import asdict, replace
+# %% ../../nbs/toolkit/storage.ipynb #b0b55c13
+from dataclasses import MISSING, asdict, fields, replace
 from fractions import Fraction
 from importlib.resources import files
 from pathlib import Path
@@ -53,7 +53,7 @@ def save_model(folder: Path, config: Config, vocabulary: Vocabulary, network: Ne
     }
     write_json(folder / "model.json", description)
 
-# %% ../../nbs/toolkit/storage.ipynb #41909801
+# %% ../../nbs/toolkit/storage.ipynb #9778bc4a
 SHIPPED = Path(str(files("mile_nb") / "models"))
 
 
@@ -78,7 +78,9 @@ def load_model(model: str | Path) -> tuple[Config, Vocabulary, Network]:
     description = read_versioned(folder / "model.json", MODEL_FORMAT, ModelError)
     try:
         _check_operators(description["operators"])
-        config, vocabulary = Config(**description["config"]), Vocabulary(description["vocabulary"])
+        defaults = {field.name: field.default for field in fields(Config) if field.default is not MISSING}
+        config = Config(**defaults | description["config"])  # a setting newer than the model ignores today's preset
+        vocabulary = Vocabulary(description["vocabulary"])
         own_copy = config.encoder == "bert" and not config.frozen
         local = replace(config, pretrained=str(folder / "pretrained")) if own_copy else config
         with torch.random.fork_rng(devices=[]):  # loading leaves the caller's random stream alone
