@@ -809,6 +809,8 @@ d = { 'settings': {'branch': 'main', 'doc_baseurl': '/', 'doc_host': '', 'git_ur
                                        'mile_nb.training.loop.train': ('lessons/training.html#train', 'mile_nb/training/loop.py')},
             'mile_nb.training.preparation': { 'mile_nb.training.preparation._appoint_teacher': ( 'toolkit/preparation.html#_appoint_teacher',
                                                                                                  'mile_nb/training/preparation.py'),
+                                              'mile_nb.training.preparation.learn_vocabulary': ( 'toolkit/preparation.html#learn_vocabulary',
+                                                                                                 'mile_nb/training/preparation.py'),
                                               'mile_nb.training.preparation.new_solver': ( 'toolkit/preparation.html#new_solver',
                                                                                            'mile_nb/training/preparation.py'),
                                               'mile_nb.training.preparation.prepare_all': ( 'toolkit/preparation.html#prepare_all',

@@ -30,6 +30,7 @@ from mile_nb.training import assembly
 from mile_nb.training.comparison import paired_difference
 from mile_nb.training.evaluation import Evaluation, wilson_interval
 from mile_nb.training.loop import make_accelerator, make_optimizer, make_targets
+from mile_nb.training.preparation import learn_vocabulary
 from mile_nb.training.results import read_result
 
 
@@ -95,6 +96,19 @@ def test_all_mutations_share_their_problems_weight():
 def test_an_epoch_sees_each_problem_once(few):
     examples = [prepare(problem, course_vocabulary()) for problem in few.train]
     assert sorted(index for group in plan_batches(examples, 16, Random(0)) for index in group) == list(range(90))
+
+
+def test_a_large_vocabulary_is_cached_by_its_texts_and_settings(tmp_path, monkeypatch):
+    monkeypatch.setenv("MILE_CACHE", str(tmp_path))
+    problems = [BAKER] * 9_998 + [CLUB] * 2
+    learned = learn_vocabulary(tiny(), problems).entries
+    (path,) = tmp_path.rglob("*.json")
+    path.write_text(path.read_text().replace("chess", "draughts"))
+    assert "draughts" in learn_vocabulary(tiny(), problems).entries
+    assert "chess" not in learn_vocabulary(tiny(min_count=3), problems).entries
+    assert learn_vocabulary(tiny(), [*problems, CLUB]).entries == learned
+    path.write_text("damaged")
+    assert learn_vocabulary(tiny(), problems).entries == learned
 
 
 def test_the_paper_preset_has_the_papers_settings():
