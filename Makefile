@@ -22,7 +22,7 @@ test: $(VENV)/.installed
 	$(BIN)/pytest
 
 lab: $(VENV)/.installed
-	$(BIN)/jupyter lab --notebook-dir=nbs --LabApp.default_url=/lab/tree/index.ipynb $(LAB_FLAGS)
+	$(BIN)/jupyter lab --notebook-dir=nbs --LabApp.default_url=/lab/tree/index.ipynb $(if $(filter 0,$(shell id -u)),--allow-root)
 
 export: $(VENV)/.installed
 	$(BIN)/ruff format nbs

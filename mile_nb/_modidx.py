@@ -475,6 +475,8 @@ d = { 'settings': {'branch': 'main', 'doc_baseurl': '/', 'doc_host': '', 'git_ur
                                'mile_nb.files.write_atomically': ('toolkit/files.html#write_atomically', 'mile_nb/files.py'),
                                'mile_nb.files.write_json': ('toolkit/files.html#write_json', 'mile_nb/files.py')},
             'mile_nb.formulas.drawing': { 'mile_nb.formulas.drawing.Node': ('toolkit/drawing.html#node', 'mile_nb/formulas/drawing.py'),
+                                          'mile_nb.formulas.drawing._as_text': ( 'toolkit/drawing.html#_as_text',
+                                                                                 'mile_nb/formulas/drawing.py'),
                                           'mile_nb.formulas.drawing._box': ('toolkit/drawing.html#_box', 'mile_nb/formulas/drawing.py'),
                                           'mile_nb.formulas.drawing._edge': ('toolkit/drawing.html#_edge', 'mile_nb/formulas/drawing.py'),
                                           'mile_nb.formulas.drawing._layout': ( 'toolkit/drawing.html#_layout',

@@ -59,8 +59,8 @@ def test_english_is_not_given_to_the_chinese_model():
 
 
 def test_a_users_text_stays_text():
-    html = solve("<script>alert(1)</script>" + BOOKS)._repr_html_()
-    assert "<script>" not in html and "&lt;script&gt;" in html
+    html = solve("<script>alert(1)</script>$x$" + BOOKS)._repr_html_()
+    assert "<script>" not in html and "&lt;script&gt;" in html and "$x$" not in html
 
 
 @pytest.mark.parametrize(

@@ -5,7 +5,8 @@
 # %% auto #0
 __all__ = ['COLOURS', 'SIGNS', 'Node', 'draw_graph', 'mark_spans']
 
-# %% ../../nbs/toolkit/drawing.ipynb #95d1681e
+# %% ../../nbs/toolkit/drawing.ipynb #cace1e16
+import re
 from dataclasses import dataclass
 from html import escape
 
@@ -24,18 +25,22 @@ class Node:
     operator: str = ""
     inputs: tuple["Node", ...] = ()
 
-# %% ../../nbs/toolkit/drawing.ipynb #170e9bc7
+# %% ../../nbs/toolkit/drawing.ipynb #6c87e1a1
 _WIDTH, _HEIGHT, _COLUMN, _ROW = 84, 40, 150, 54
 
 
 def _layout(nodes: list[Node]) -> dict[Node, tuple[float, float]]:
-    "Put each node one column right of its inputs, as near to their mean height as there is room."
-    places: dict[Node, tuple[float, float]] = {}
+    "Put each node one column right of its inputs, near their mean height, and clear of other boxes and edges."
+    xs: dict[Node, int] = {}
     for node in nodes:
-        x = max((places[source][0] + _COLUMN for source in node.inputs), default=4)
-        y = sum(places[source][1] for source in node.inputs) / len(node.inputs) if node.inputs else 24
-        while any(x == other_x and abs(y - other_y) < _ROW for other_x, other_y in places.values()):
-            y += _ROW / 2
+        xs[node] = max((xs[source] + _COLUMN for source in node.inputs), default=4)
+    places: dict[Node, tuple[float, float]] = {}
+    for node in sorted(nodes, key=xs.__getitem__):
+        x, y = xs[node], sum(places[source][1] for source in node.inputs) / len(node.inputs) if node.inputs else 24
+        taken = [(other_y, _ROW) for other_x, other_y in places.values() if other_x == x]
+        taken += [(places[s][1], _ROW // 2) for target in nodes for s in target.inputs if xs[s] < x < xs[target]]
+        while any(abs(y - other_y) < room for other_y, room in taken):
+            y += 3
         places[node] = (x, y)
     return places
 
@@ -81,15 +86,20 @@ def draw_graph(nodes: list[Node]) -> str:
         f'<rect width="100%" height="100%" fill="white"/>{"".join(edges + boxes)}</svg>'
     )
 
-# %% ../../nbs/toolkit/drawing.ipynb #36f92f5b
+# %% ../../nbs/toolkit/drawing.ipynb #08471029
+def _as_text(text: str) -> str:
+    "Escape HTML, and wrap the signs that Jupyter would take for the start of mathematics."
+    return re.sub(r"[$\\]", r"<span>\g<0></span>", escape(text))
+
+
 def mark_spans(text: str, spans: list[tuple[int, int]]) -> str:
     "HTML for a text whose numbers, at these spans, are coloured and named N0, N1 and so on."
     style = f"background:{COLOURS['number']}8c;border-radius:4px;padding:0 3px"
     parts, position = [], 0
     for index, (start, end) in enumerate(spans):
         parts += [
-            escape(text[position:start]),
+            _as_text(text[position:start]),
             f'<span style="{style}">{escape(text[start:end])}<sub> N{index}</sub></span>',
         ]
         position = end
-    return "".join(parts) + escape(text[position:])
+    return "".join(parts) + _as_text(text[position:])

@@ -94,8 +94,8 @@ class Trainer:
         self.schedule.step()
         return loss.detach()
 
-# %% ../../nbs/lessons/10c_training.ipynb #96c179dd
-def fit(solver: Solver, problems: Sequence[Problem], valid: Sequence[Problem], progress: bool = True) -> Accelerator:
+# %% ../../nbs/lessons/10c_training.ipynb #0370e64e
+def fit(solver: Solver, problems: Sequence[Problem], valid: Sequence[Problem], progress: bool = True) -> None:
     "Train a solver in place, and leave it with the weights of its best epoch on `valid`."
     config, started = solver.config, time.perf_counter()
     examples = prepare_all(problems, solver.vocabulary)
@@ -117,9 +117,8 @@ def fit(solver: Solver, problems: Sequence[Problem], valid: Sequence[Problem], p
             if accuracy >= best:
                 best, kept = accuracy, {name: w.to("cpu", copy=True) for name, w in solver.network.state_dict().items()}
     solver.network.load_state_dict(kept)
-    return trainer.accelerator
 
-# %% ../../nbs/lessons/10c_training.ipynb #eda62241
+# %% ../../nbs/lessons/10c_training.ipynb #5128dcff
 def train(
     config: Config, out: str | Path | None = None, *, data: Dataset | None = None, progress: bool = True
 ) -> Solver:
@@ -127,8 +126,10 @@ def train(
     started, folder = time.perf_counter(), None if out is None else Path(out).expanduser()
     if folder:
         check_free(folder)
-    solver, problems, data = set_up(config, data, progress)
-    accelerator = fit(solver, problems, data.valid, progress)
+    accelerator = make_accelerator()
+    with accelerator.main_process_first():  # one process downloads and fills caches, and the others find them
+        solver, problems, data = set_up(config, data, progress)
+    fit(solver, problems, data.valid, progress)
     if folder and accelerator.is_main_process:
         solver.save(folder)
         evaluations = {split: evaluate(solver, part) for split in ("valid", "test") if (part := getattr(data, split))}
