@@ -145,7 +145,7 @@ def _tree(decoder: TreeDecoder, tokens: Tensor, summary: Tensor, numbers: Tensor
 
     return node(decoder.resize(summary), 0, lambda subtree, written: None)
 
-# %% ../../nbs/toolkit/plain.ipynb #f53fb041
+# %% ../../nbs/toolkit/plain.ipynb #c2a575ba
 def first_step(decoder: Decoder[Any], encoding: Encoding, row: int = 0) -> Step:
     "The first choice for one problem of a batch, with all its padding taken off."
     tokens = encoding.states[row][encoding.mask[row]]
@@ -158,7 +158,7 @@ def first_step(decoder: Decoder[Any], encoding: Encoding, row: int = 0) -> Step:
 def plain_log_probability(first: Step, actions: Sequence[int]) -> Tensor:
     "The log-probability of one whole sequence of actions."
     step: Step | None = first
-    terms = []
+    terms: list[Tensor] = []
     while step:
         terms.append(step.log_probs[action := actions[len(terms)]])
         step = step.then(action)
