@@ -3,7 +3,7 @@ VENV ?= .venv
 BIN := $(abspath $(VENV))/bin
 export PATH := $(BIN):$(PATH)
 
-.PHONY: demo test lab export
+.PHONY: demo test lab export docs
 
 $(VENV)/.installed: settings.ini constraints.txt setup.py pyproject.toml
 	@$(PYTHON) -c 'import sys; sys.exit(sys.version_info < (3, 11) and "mile_nb needs Python 3.11 or later: try make PYTHON=python3.11")'
@@ -14,12 +14,12 @@ $(VENV)/.installed: settings.ini constraints.txt setup.py pyproject.toml
 demo: $(VENV)/.installed
 	@$(BIN)/python -c 'from mile_nb.course.demo import demo; demo()'
 
-# pytest also checks that the package agrees with the notebooks, and executes every notebook.
+# pytest also checks that the package agrees with the notebooks, executes every notebook, and builds the site.
 test: $(VENV)/.installed
 	$(BIN)/ruff check .
 	$(BIN)/ruff format --check .
 	$(BIN)/mypy
-	$(BIN)/pytest
+	OMP_NUM_THREADS=1 $(BIN)/pytest --numprocesses 2 --dist worksteal
 
 lab: $(VENV)/.installed
 	$(BIN)/jupyter lab --notebook-dir=nbs --LabApp.default_url=/lab/tree/index.ipynb $(if $(filter 0,$(shell id -u)),--allow-root)
@@ -28,3 +28,9 @@ export: $(VENV)/.installed
 	$(BIN)/ruff format nbs
 	$(BIN)/nbdev-clean
 	$(BIN)/nbdev_export
+
+# Without the check, nbdev would try to install Quarto with sudo. One worker does less than half the work of two.
+docs: $(VENV)/.installed
+	@command -v quarto >/dev/null || { echo "make docs needs Quarto on the path: install it from quarto.org or conda-forge"; exit 2; }
+	$(BIN)/nbdev-docs --n-workers 1
+	@echo "To read it: python3 -m http.server --bind 127.0.0.1 --directory _docs"

@@ -1,12 +1,18 @@
 import os
+import shutil
 from dataclasses import replace
+from pathlib import Path
 
 import pytest
 import torch
 from hypothesis import settings
 
 from mile_nb import Config, load_dataset, train
+from mile_nb.cli import main
+from mile_nb.encoders.miniature import miniature_bert
 from mile_nb.formulas.formula import OPERATORS
+
+ROOT = Path(__file__).parent.parent
 
 settings.register_profile("seeded", derandomize=True, deadline=None, database=None, max_examples=100)
 settings.load_profile("seeded")
@@ -26,6 +32,31 @@ def fresh_globals():
     yield
     OPERATORS.clear()
     OPERATORS.update(before)
+
+
+@pytest.fixture
+def copy(tmp_path):
+    """A copy of the project's sources."""
+    for name in ("nbs", "mile_nb"):
+        shutil.copytree(ROOT / name, tmp_path / "copy" / name, ignore=shutil.ignore_patterns("__pycache__", ".*"))
+    for name in ("settings.ini", "setup.py", "pyproject.toml", "MANIFEST.in", "README.md", "LICENSE"):
+        shutil.copy(ROOT / name, tmp_path / "copy")
+    return tmp_path / "copy"
+
+
+@pytest.fixture
+def mile(capsys, tmp_path, monkeypatch):
+    """Runs the command line in an empty folder, and gives its status, output and errors."""
+    monkeypatch.chdir(tmp_path)
+
+    def run(*words):
+        try:
+            status = main([str(word) for word in words])
+        except SystemExit as stop:
+            status = stop.code
+        return status, *capsys.readouterr()
+
+    return run
 
 
 @pytest.fixture(scope="session")
@@ -60,13 +91,9 @@ def trained(starter, tmp_path_factory):
 @pytest.fixture(scope="session")
 def tiny_bert(starter, tmp_path_factory):
     """The folder of an untrained English BERT of two layers, made without a download."""
-    from transformers import BertConfig, BertModel, BertTokenizer
+    return str(miniature_bert(tmp_path_factory.mktemp("bert") / "model", starter.train))
 
-    words = sorted({token.text for problem in starter.train for token in problem.pieces})
-    digits = [prefix + digit for prefix in ("", "##") for digit in "0123456789"]
-    entries = ["[PAD]", "[UNK]", "[CLS]", "[SEP]", "[MASK]", *digits, *words]
-    folder = tmp_path_factory.mktemp("bert")
-    BertTokenizer(vocab={entry: index for index, entry in enumerate(entries)}).save_pretrained(folder)
-    sizes = {"hidden_size": 16, "intermediate_size": 16, "num_hidden_layers": 2, "num_attention_heads": 2}
-    BertModel(BertConfig(vocab_size=len(entries), max_position_embeddings=96, **sizes)).save_pretrained(folder)
-    return str(folder)
+
+def pytest_collection_modifyitems(items):
+    """The longest test goes first, so that the other process is not left waiting for it at the end."""
+    items.sort(key=lambda item: item.name != "test_the_site")

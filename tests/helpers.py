@@ -1,3 +1,5 @@
+from pathlib import Path
+
 import torch
 
 from mile_nb import Config, Problem, register_operator
@@ -5,6 +7,7 @@ from mile_nb.course.examples import BAKER, CLUB, course_vocabulary
 from mile_nb.formulas.formula import CONSTANTS, DEFAULT_OPERATORS
 from mile_nb.training.assembly import build_network
 
+INPUTS = Path(__file__).parent / "inputs"
 DECODERS = ["mile", "tree", "lstm"]
 ENCODERS = ["lstm", "gru", "graph"]
 PROBLEMS = [

@@ -3,25 +3,10 @@ import json
 import pytest
 
 from mile_nb import Solver
-from mile_nb.cli import main
 from mile_nb.course.examples import BAKER
 from mile_nb.experiments.bench import describe
 
 BOOKS = "学校买来120本书，平均分给5个班，每班分到多少本？"
-
-
-@pytest.fixture
-def mile(capsys, tmp_path, monkeypatch):
-    monkeypatch.chdir(tmp_path)
-
-    def run(*words):
-        try:
-            status = main([str(word) for word in words])
-        except SystemExit as stop:
-            status = stop.code
-        return status, *capsys.readouterr()
-
-    return run
 
 
 def test_solve(mile, trained):
@@ -30,6 +15,10 @@ def test_solve(mile, trained):
     assert (record["answer"], record["numbers"]) == (27, [6, 12, 45]) and 0 < record["confidence"] <= 1
     status, out, _ = mile("solve", "没有数字", "--json")
     assert status == 2 and json.loads(out)["answer"] is None and "no number" in json.loads(out)["error"]
+
+
+def test_a_shortened_flag_keeps_its_meaning(mile):
+    assert "no folds" in mile("train", "--data", "starter", "--f", 1, "--en", "gru", "--te", "", "--see", 1)[2]
 
 
 def test_data(mile):
@@ -71,6 +60,12 @@ def test_bench(mile):
         ("train --data starter --epochs many", "invalid int"),
         ("train --data starter --set epochs", "NAME=VALUE"),
         ("train --data starter --teacher nowhere", "no model at nowhere"),
+        ("solve", "one problem in quotes"),
+        ("solve --file nowhere.csv", "No such file"),
+        ("train --data starter --from zh --encoder gru", "keeps its encoder"),
+        ("data starter --sheet 1", "not a file"),
+        ("experiment tables", "choose from pairs"),
+        ("experiment pairs --shard 3/2", "I/N"),
         ("data math32k", "choose from starter"),
         ("data starter --fold 1", "no folds"),
         ("solve 5 --model nowhere", "no model at nowhere"),

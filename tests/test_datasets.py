@@ -8,7 +8,8 @@ import pytest
 
 from mile_nb import MileError, load_dataset
 from mile_nb.data import downloads
-from mile_nb.data.datasets import _with_percents, split_fold
+from mile_nb.data.labels import point_at_percents
+from mile_nb.data.splits import split_fold
 from mile_nb.data.starter import _sentences, wordings
 from mile_nb.data.stories import STORIES
 from mile_nb.formulas.formula import Ref
@@ -109,7 +110,7 @@ def test_folds_test_every_problem_once(starter):
     ],
 )
 def test_mawps_percentages_point_at_the_text(equation, rewritten):
-    assert _with_percents({"original_text": "8 % off 80 rolls", "equation": equation})["equation"] == rewritten
+    assert point_at_percents("8 % off 80 rolls", equation) == rewritten
 
 
 def test_math23k_is_accounted_for(math23k):

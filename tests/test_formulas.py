@@ -157,3 +157,17 @@ def test_the_graph_is_valid_svg_even_without_a_value():
     texts = [node.text for node in ElementTree.fromstring(Formula.from_infix(HANDSHAKES)._repr_svg_()).iter()]
     assert "153" in texts and texts.count("M1") == 1
     assert "?" in Formula.from_infix("1/0")._repr_svg_()
+
+
+def test_listing_mutations_has_a_limit(monkeypatch):
+    monkeypatch.setattr("mile_nb.formulas.mutation.MAX_MUTATIONS", 4)
+    register_operator("mid", 3, lambda *values: sorted(values)[1], commutative=True)
+    assert len(list(Formula.from_infix("1+2+3").mutations())) == 4
+    for text in ("1+2+3+4", "mid(1,2,3)"):
+        with pytest.raises(MileError, match="limit is 4"):
+            list(Formula.from_infix(text).mutations())
+
+
+def test_a_number_or_constant_that_several_terms_use_has_one_box():
+    picture = Formula.from_infix("(48 + 1) / (48 - 1)", [48])._repr_svg_()
+    assert (picture.count(">N0<"), picture.count(">const<")) == (1, 1)

@@ -2,9 +2,10 @@ import os
 import shutil
 import subprocess
 import sys
+from importlib.metadata import version
 from pathlib import Path
 
-import pytest
+import yaml
 
 import mile_nb
 
@@ -15,15 +16,6 @@ def run(*command, **options):
     done = subprocess.run([str(word) for word in command], capture_output=True, encoding="utf-8", **options)
     assert done.returncode == 0, done.stderr
     return done.stdout
-
-
-@pytest.fixture
-def copy(tmp_path):
-    for name in ("nbs", "mile_nb"):
-        shutil.copytree(ROOT / name, tmp_path / "copy" / name, ignore=shutil.ignore_patterns("__pycache__", ".*"))
-    for name in ("settings.ini", "setup.py", "pyproject.toml", "MANIFEST.in", "README.md", "LICENSE"):
-        shutil.copy(ROOT / name, tmp_path / "copy")
-    return tmp_path / "copy"
 
 
 def test_the_package_is_what_the_notebooks_export(copy):
@@ -45,9 +37,11 @@ def test_a_wheel_works_outside_the_checkout(copy, tmp_path):
     shutil.rmtree(copy)
     options = {"cwd": tmp_path, "env": os.environ | {"PYTHONPATH": str(tmp_path / "site")}}
     assert str(tmp_path / "site") in run(sys.executable, "-c", "import mile_nb; print(mile_nb.__file__)", **options)
-    assert "= 24" in run(
-        tmp_path / "site/bin/mile", "solve", "学校买来120本书，平均分给5个班，每班分到多少本？", **options
+    assert "= 5" in run(
+        tmp_path / "site/bin/mile", "solve", "Ada has 9 rolls and sells 4. How many are left?", **options
     )
+    program = "from mile_nb.experiments.study import RESULTS, open_study; print(RESULTS, open_study('best').verdict())"
+    assert run(sys.executable, "-c", program, **options).startswith(str(tmp_path / "site"))
 
 
 def test_the_light_parts_import_nothing_heavy():
@@ -55,6 +49,12 @@ def test_the_light_parts_import_nothing_heavy():
         "import sys, mile_nb.cli; from mile_nb import Formula; Formula.from_infix('1+2').value(); print(*sys.modules)"
     )
     assert not {"torch", "transformers", "numpy", "pandas", "nbdev"} & set(run(sys.executable, "-c", program).split())
+
+
+def test_the_citation_file_credits_both_papers_and_the_data():
+    citation = yaml.safe_load((ROOT / "CITATION.cff").read_text("utf-8"))
+    kinds = [reference["type"] for reference in citation["references"]]
+    assert citation["version"] == version("mile_nb") and kinds.count("data") == 4 and len(kinds) >= 6
 
 
 def test_every_public_name_exists():

@@ -1,13 +1,17 @@
 import json
+import math
 import shutil
 from pathlib import Path
+from random import Random
 
 import pytest
 from helpers import network, tiny
 
-from mile_nb import MileError, Solver, evaluate, register_operator, solve
+from mile_nb import Formula, MileError, Solution, Solver, evaluate, load_dataset, register_operator, solve
 from mile_nb.course.examples import BAKER, CLUB, course_vocabulary
+from mile_nb.decoders.search import Candidate
 from mile_nb.formulas.formula import OPERATORS
+from mile_nb.training.calibration import Calibration, fit_calibration, reliability
 from mile_nb.training.results import read_result
 from mile_nb.training.storage import SHIPPED
 
@@ -21,10 +25,17 @@ def test_the_shipped_model_solves_and_draws():
     assert "<svg" in solution._repr_html_()
 
 
-def test_the_shipped_model_is_small_and_has_a_card():
-    assert sum(path.stat().st_size for path in (SHIPPED / "zh").iterdir()) <= 8_000_000
-    accuracy = read_result(SHIPPED / "zh/result.json")["test"]["answer_accuracy"]
-    assert f"{accuracy:.1%}" in (SHIPPED / "zh/README.md").read_text("utf-8")
+@pytest.mark.parametrize("name", ["en", "zh"])
+def test_a_shipped_model_is_small_and_calibrated_and_has_a_card(name):
+    assert sum(path.stat().st_size for path in (SHIPPED / name).iterdir()) <= 8_000_000
+    accuracy = read_result(SHIPPED / name / "result.json")["test"]["answer_accuracy"]
+    assert f"{accuracy:.1%}" in (SHIPPED / name / "README.md").read_text("utf-8") and Solver.load(name).calibration
+
+
+def test_the_english_model_scores_what_its_card_says(public_data):
+    accuracy = evaluate(Solver.load("en"), load_dataset("svamp").test).answer_accuracy
+    assert accuracy == pytest.approx(read_result(SHIPPED / "en/result.json")["test"]["answer_accuracy"], abs=0.002)
+    assert accuracy >= 0.35
 
 
 def test_the_shipped_model_scores_what_its_card_says(math23k):
@@ -54,8 +65,43 @@ def test_wrong_arguments(trained):
             call()
 
 
-def test_english_is_not_given_to_the_chinese_model():
-    assert "only Chinese" in solve(BAKER.text).error
+def test_the_language_picks_the_model():
+    solution = solve("A baker bakes six trays of 12 rolls and sells 45. How many rolls are left?")
+    assert solution.answer == 27 and not solution.text_doubts
+
+
+@pytest.mark.parametrize(
+    ("text", "model", "doubt"),
+    [
+        (BAKER.text, "zh", "another language"),
+        (BOOKS, "en", "another language"),
+        ("Une boulangère cuit 48 petits pains et en vend 19. Combien lui reste-t-il?", None, "unknown"),
+        ("3 4", None, "no words"),
+        ("Ada has 2,5 cakes and eats 1. How many are left?", None, "two numbers"),
+    ],
+)
+def test_a_guess_is_called_one(text, model, doubt):
+    solution = solve(text, model=model)
+    assert solution.guess and doubt in " ".join(solution.doubts) and "this is a guess" in solution._repr_html_()
+
+
+def test_runners_up_and_unused_numbers():
+    formulas = [Formula.from_infix(text, [6, 12, 45]) for text in ("6*12", "12*6", "6*12-45", "12*6-45", "45")]
+    solution = Solution(BAKER, tuple(Candidate(formula, formula.value(), math.log(0.2)) for formula in formulas))
+    record = solution.to_dict()
+    assert [entry["answer"] for entry in record["runners_up"]] == [27, 45] and record["unused"] == [45]
+    assert record["confidence"] == pytest.approx(0.4) and record["doubts"] == ["the confidence is low"]
+
+
+def test_calibration_recovers_a_known_distortion():
+    rng, truth = Random(0), Calibration(0.5, -1.0)
+    said = [rng.random() for _ in range(4000)]
+    right = [rng.random() < truth(probability) for probability in said]
+    fitted = fit_calibration(said, right)
+    assert (fitted.slope, fitted.bias) == pytest.approx((0.5, -1.0), abs=0.1)
+    bands = [band for band in reliability([fitted(p) for p in said], right) if band["total"] > 300]
+    assert bands and all(abs(band["right"] / band["total"] - band["confidence"]) < 0.06 for band in bands)
+    assert fit_calibration(said[:9], right[:9]) is None and fit_calibration(said, [True] * 4000)(0.5) > 0.99
 
 
 def test_a_users_text_stays_text():
@@ -68,7 +114,7 @@ def test_a_users_text_stays_text():
     [
         ("weights.safetensors", lambda content: content[:-99], "damaged"),
         ("model.json", lambda content: content[:-99], "damaged"),
-        ("model.json", lambda content: content.replace(b'"format_version": 1', b'"format_version": 99'), "upgrade"),
+        ("model.json", lambda content: content.replace(b'"format_version": 2', b'"format_version": 99'), "upgrade"),
         ("model.json", lambda content: content.replace(b'"memory_size": 48', b'"memory_size": 4'), "damaged"),
         ("model.json", lambda content: b"[]", "no format_version"),
     ],

@@ -1,10 +1,13 @@
+import json
+from dataclasses import replace
 from fractions import Fraction
 
 import pytest
-from hypothesis import given
+from helpers import INPUTS
+from hypothesis import given, settings
 from hypothesis import strategies as st
 
-from mile_nb import Problem, find_numbers, load_dataset
+from mile_nb import Problem, Solver, evaluate, find_numbers, load_dataset
 from mile_nb.data.batches import prepare
 from mile_nb.data.problems import reason_to_skip
 from mile_nb.data.tokens import Vocabulary, language
@@ -28,11 +31,44 @@ def vocabulary():
         ("一箱有１２瓶水，喝掉２５％，重１．５千克", "12 .25 1.5"),
         ("一根绳长2(1/2)米，用去（3/5），又用去1/4", "2.5 .6 .25"),
         ("甲数是5．3个乙数是120，300是丙数", "5 3 120 300"),
-        ("一块地的面积是36m²，种菜用了9m²。", "36 9"),
+        ("A debt of -$5, 1\u202f200 km, 3 million ants and 1 ¾ cups", "-5 1200 3000000 1.75"),
+        ("Two thirds of a dozen eggs, and two and a half pies", "2/3 12 2.5"),
+        ("Twelve thousand three hundred and six, or ninety nine", "12306 99"),
+        ("Ten percent of negative four point two five", ".1 -4.25"),
+        ("She has one cat and three quarters, and two third graders have none.", "1 3 2"),
+        ("One day each one of the two met someone. How much does one pay?", ""),
+        ("一个三角形，第三天，三年级，星期五，千克，一共，十分高兴，三四个", ""),
+        ("小禾有三个苹果，吃了一个，又买来两千克，共一百零五元", "3 1 2 105"),
+        ("三万五千人的百分之二十，一又二分之一米，三点五吨，两百五个", "35000 .2 1.5 3.5 250"),
+        ("甲乙两车3小时行了一段路，又运来五吨", "3 5"),
     ],
 )
 def test_numbers(text, values):
     assert [number.value for number in find_numbers(text)] == [Fraction(value) for value in values.split()]
+
+
+def test_typed_numbers():
+    for line in (INPUTS / "numbers.jsonl").read_text("utf-8").splitlines():
+        case = json.loads(line)
+        assert [float(number.value) for number in find_numbers(case["text"])] == case["numbers"], case["text"]
+
+
+WORDS = "one|two|twenty|hundred|million|a|and|half|third|dozen|point|percent|of|negative| |-|3|½"
+WORDS += "|一|两|十|百|千|万|零|点|个|分之|又"
+
+
+@given(st.lists(st.sampled_from(WORDS.split("|") + [" "] * 12), max_size=14).map("".join))
+@settings(max_examples=500)
+def test_numbers_in_words_never_overlap(text):
+    bounds = [bound for number in find_numbers(text) for bound in (number.start, number.end)]
+    assert bounds == sorted(bounds)
+
+
+def test_reading_number_words_costs_the_chinese_model_nothing(math23k):
+    solver, typed = Solver.load("zh"), [replace(p, numbers=Problem.from_text(p.text).numbers) for p in math23k.valid]
+    changed = [pair for pair in zip(math23k.valid, typed, strict=True) if pair[0] != pair[1]]
+    before, after = (evaluate(solver, side).answer_accuracy * len(side) for side in zip(*changed, strict=True))
+    assert len(changed) < 20 and after >= before - 1
 
 
 @given(st.text("0123456789０５.．,/()%- a面包<>²", max_size=20) | st.text(max_size=12))
@@ -82,7 +118,7 @@ def test_alignment(text, equation, terms):
         (("3 and 4", "3+4", "8"), "disagrees"),
         (("3 and 4", "3+"), "missing operand"),
         (("3 and 4",), "no equation"),
-        (("three and four", "3+4"), "no number"),
+        (("some and more", "3+4"), "no number"),
         (("1 " * 65, "1"), "limit is 64"),
         (("1" + "a" * 2000, "1"), "limit is 2000"),
         (("1" * 101, "1"), "limit is 100"),

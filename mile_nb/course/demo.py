@@ -5,18 +5,22 @@
 # %% auto #0
 __all__ = ['demo']
 
-# %% ../../nbs/toolkit/demo.ipynb #58275909
+# %% ../../nbs/toolkit/demo.ipynb #43187b2d
 from ..data.datasets import load_dataset
+from ..solution import remarks
+from ..solver import solve
 from ..training.config import Config
 from ..training.evaluation import evaluate, right_answer
 from ..training.loop import train
 
-# %% ../../nbs/toolkit/demo.ipynb #345d5ce0
+# %% ../../nbs/toolkit/demo.ipynb #1f7eee97
 def demo(config: Config | None = None) -> None:
-    "Train a small MILE on the starter set, then solve problems in wordings that it has not seen."
+    "Solve a problem with the shipped model. Then train a small MILE, and try it on wordings that it has not seen."
+    solution = solve(text := "A baker bakes 6 trays of 12 rolls and sells 45 rolls. How many rolls are left?")
+    print(f"The shipped English model:\n\n{text}", solution, *remarks(solution), sep="\n    ", end="\n\n")
     config = config or Config("starter", preset="quick")
     data = load_dataset(config.data)
-    print(f"Training a small MILE on {len(data.train):,} synthetic problems.", flush=True)
+    print(f"Now training a small MILE of your own, on {len(data.train):,} synthetic problems.", flush=True)
     evaluation = evaluate(train(config, data=data), data.test)
     for solution in evaluation.solutions[5:14:2]:  # a fixed choice, made before any answer is known
         verdict = "right" if right_answer(solution) else f"wrong: the answer is {solution.problem.answer}"

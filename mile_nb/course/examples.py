@@ -4,11 +4,15 @@
 
 # %% auto #0
 __all__ = ['BAKER', 'CLUB', 'practice_problems', 'course_vocabulary', 'batch_of', 'small_encoder', 'gold_of', 'rehearse',
-           'action_names']
+           'action_names', 'interrupted_at']
 
-# %% ../../nbs/toolkit/examples.ipynb #37f04f86
-from collections.abc import Sequence
+# %% ../../nbs/toolkit/examples.ipynb #95dc9c33
+import _thread
+import threading
+from collections.abc import Iterator, Sequence
+from contextlib import contextmanager
 from functools import cache
+from pathlib import Path
 from random import Random
 from typing import Any
 
@@ -79,3 +83,22 @@ def action_names(decoder: Decoder[Any], problem: Problem, count: int) -> list[st
     actions, values = decoder.actions, [number.value for number in problem.numbers]
     operands = [actions.operand(action, len(values)) for action in range(actions.first_operand, count)]
     return ["PAD", "END", *actions.operators, *map(repr, operands)][:count]
+
+# %% ../../nbs/toolkit/examples.ipynb #4421b9c5
+@contextmanager
+def interrupted_at(path: Path) -> Iterator[None]:
+    "Press a notebook's stop button as soon as a file appears, and go on after the block."
+    over = threading.Event()
+
+    def watch() -> None:
+        while not over.wait(0.005):
+            if path.exists():
+                return _thread.interrupt_main()
+
+    threading.Thread(target=watch, daemon=True).start()
+    try:
+        yield
+    except KeyboardInterrupt:
+        print("interrupted")
+    finally:
+        over.set()

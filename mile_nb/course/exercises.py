@@ -5,15 +5,18 @@
 # %% auto #0
 __all__ = ['check']
 
-# %% ../../nbs/toolkit/exercises.ipynb #a1d6d7a7
+# %% ../../nbs/toolkit/exercises.ipynb #a61db99f
 from collections.abc import Callable
 
-# %% ../../nbs/toolkit/exercises.ipynb #262e3f7b
+# %% ../../nbs/toolkit/exercises.ipynb #04d347f1
 def check(attempt: Callable[[], object], expected: object, hint: str) -> None:
     "Say whether an exercise is solved and, if not, what it gave and where to look. Never raises."
     try:
         result = attempt()
         solved, outcome = bool(result == expected), f"got {result!r}, and expected {expected!r}"
+        if result is None or isinstance(expected, bool):
+            outcome = "the cell above gives no answer" if result is None else "that answer does not pass"
     except Exception as error:  # an unfinished exercise may fail in any way, and the lesson must go on
-        solved, outcome = False, f"{type(error).__name__}: {error}"
+        blank = "NoneType" in str(error)
+        solved, outcome = False, "the cell above gives no answer" if blank else f"{type(error).__name__}: {error}"
     print("✓ Solved." if solved else f"✗ Not yet: {outcome}\n  Hint: {hint}")

@@ -34,6 +34,34 @@ SOURCES = {  # file: (address, SHA-256)
     ),
 }
 
+# %% ../../nbs/toolkit/downloads.ipynb #08e9a646
+_SVAMP = "https://raw.githubusercontent.com/arkilpatel/SVAMP/689d7ccac74b9983a2ac7cc3b264f441b99e7c53/"
+_FOLDS = {  # (our folder, theirs): each fold's SHA-256
+    ("mawps-cv", "cv_mawps"): (
+        "bad59cff796b01a87363ea970f1fa80c15f56ff5f4388143aadbdc3feaf5f990",
+        "31362cb8741f9fc11b470b224478902ae27ab762bdd82bcb08a9c945d5947422",
+        "fae4f08a24a23123612ca5bb960e4f9aa7202c856344a59ab7adea424dfc670d",
+        "5ac76e5559cdde0aa8bcac77eb9af46b9b0230f00661ad0257dbd58a1567a323",
+        "1bb9164e6ba93fdc1bffddd8544c20cddc3c195a299b0b6c6893c2a760c3434b",
+    ),
+    ("asdiv-a", "cv_asdiv-a"): (
+        "0813a90f336147b1229a6d1d133c29f7e585cb27cafd651976bb94449a4b81c0",
+        "2432c24452fceb43c76f081342ebcd0e7b0f5776cb2908e621eeb4e2fad3cd17",
+        "63da38010296031a123c0bd9cb80701870f1e31fdf06a88442b3ab6500b36b84",
+        "7a45f3d18353e4ea8ffa2d1cb238e80068ad3bb5dbed4303231b3af0836d78e2",
+        "b9fe1aacddc34ec2caed5e0c35faff2681198431b021d13e16dc2e7c61ec6ecb",
+    ),
+}
+SOURCES |= {
+    f"{ours}/fold{fold}.csv": (f"{_SVAMP}data/{theirs}/fold{fold}/dev.csv", checksum)
+    for (ours, theirs), checksums in _FOLDS.items()
+    for fold, checksum in enumerate(checksums)
+}
+SOURCES["svamp/SVAMP.json"] = (
+    _SVAMP + "SVAMP.json",
+    "5be77703a6d891ae476d7c082787ad361392aa02453b132516cdd5f4e7934e3e",
+)
+
 # %% ../../nbs/toolkit/downloads.ipynb #b15b38e4
 def cache_folder() -> Path:
     "Where downloads and cached features are kept: `MILE_CACHE`, or the system's cache folder."

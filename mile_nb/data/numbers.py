@@ -5,12 +5,14 @@
 # %% auto #0
 __all__ = ['MAX_DIGITS', 'Number', 'find_numbers']
 
-# %% ../../nbs/lessons/03a_numbers.ipynb #2e476d62
+# %% ../../nbs/lessons/03a_numbers.ipynb #542773cb
 import re
 from dataclasses import dataclass
 from fractions import Fraction
 from functools import lru_cache
+from unicodedata import normalize
 
+from .number_words import SCALES, chinese_numbers, english_numbers
 from ..errors import DataError
 
 # %% ../../nbs/lessons/03a_numbers.ipynb #0f6c6263
@@ -23,28 +25,31 @@ class Number:
     end: int
     kind: str  # integer, decimal, fraction or percent
 
-# %% ../../nbs/lessons/03a_numbers.ipynb #b9cb2a9a
+# %% ../../nbs/lessons/03a_numbers.ipynb #38a00f85
 _NUMBER = re.compile(
-    r"""(?=[-−(.\d])
-    (?P<minus> (?: (?<![\w)\]%-]) | (?<=[是为到至温]) ) [-−] )?          # a sign, where it cannot mean "minus"
-    (?: (?P<bracketed> \d* \( \d+ / 0*[1-9]\d* \) )                     # (3/4) and 2(1/2)
+    r"""(?=[-−(.\d¼-¾⅐-⅞])
+    (?P<minus> (?: (?<![\w)\]%-]) | (?<=[是为到至温]) ) [-−] [$€£¥]? )?   # a sign, where it cannot mean "minus"
+    (?: (?P<glyph> (?:\d+[ ]?)? [¼-¾⅐-⅞] )                              # ½ and 2¼
+      | (?P<bracketed> \d* \( \d+ / 0*[1-9]\d* \) )                     # (3/4) and 2(1/2)
       | (?<![/*+^)]) (?<![\d%)]-) (?P<bare> (?:\d+[ ])? (?: 1?\d / [1-9]\d* | \d\d / 10{2,} ) )
         (?![\d/*+^=%(] | \.\d | -[\d(])                                 # 3/4 and 1 1/2, unless part of a sum
-      | (?P<digits> (?: [1-9]\d{0,2} (?:,\d{3})+ (?!\d) | \d+ ) (?:\.\d+)? | (?<![\w.)]) \.\d+ )      # 1,250.5 and .5
+      | (?P<digits> (?: [1-9]\d{0,2} (?:[,\u00a0\u202f]\d{3})+ (?!\d) | \d+ ) (?:\.\d+)?
+                  | (?<![\w.)]) \.\d+ )                                 # 1,250.5 and .5
         (?P<percent> [ ]?% | [ ]per[ ]?cent\b )?
     )""",
     re.VERBOSE | re.IGNORECASE,
 )
-_NARROW = str.maketrans("０１２３４５６７８９％／（）－＋＝×÷", "0123456789%/()-+=**")
+_NARROW = str.maketrans("０１２３４５６７８９％／⁄（）－＋＝×÷", "0123456789%//()-+=**")
 _WIDE_POINT = re.compile("(?<=[０-９])．(?=[０-９])")  # anywhere else this mark ends a Chinese sentence
 
-# %% ../../nbs/lessons/03a_numbers.ipynb #f51ed17d
+# %% ../../nbs/lessons/03a_numbers.ipynb #a8efb33d
 @lru_cache(maxsize=8192)
 def _read(fraction: str | None, digits: str, percent: str | None) -> tuple[Fraction, str]:
     if fraction:
-        *whole, top, bottom = map(int, re.findall(r"\d+", fraction))
+        parts = [normalize("NFKC", part) for part in re.findall(r"\d+|[¼-¾⅐-⅞]", fraction)]  # ½ becomes 1⁄2
+        *whole, top, bottom = map(int, re.findall(r"\d+", " ".join(parts)))
         return sum(whole) + Fraction(top, bottom), "fraction"
-    value = Fraction(digits.replace(",", ""))
+    value = Fraction(re.sub(r"[^\d.]", "", digits))
     if percent:
         return value / 100, "percent"
     return value, "integer" if value.denominator == 1 else "decimal"
@@ -53,12 +58,31 @@ def _read(fraction: str | None, digits: str, percent: str | None) -> tuple[Fract
 MAX_DIGITS = 100
 
 
-def find_numbers(text: str) -> list[Number]:
-    "The numbers that a text writes in digits, in order."
+def _in_digits(text: str) -> list[Number]:
     numbers = []
     for match in _NUMBER.finditer(_WIDE_POINT.sub(".", text).translate(_NARROW)):
         if len(match[0]) > MAX_DIGITS:
             raise DataError(f"a number in the text is too long: the limit is {MAX_DIGITS} digits")
-        value, kind = _read(match["bracketed"] or match["bare"], match["digits"], match["percent"])
+        value, kind = _read(match["glyph"] or match["bracketed"] or match["bare"], match["digits"], match["percent"])
         numbers.append(Number(-value if match["minus"] else value, *match.span(), kind))
     return numbers
+
+# %% ../../nbs/lessons/03a_numbers.ipynb #da009101
+_SCALE = re.compile(rf" ({'|'.join(SCALES)})\b", re.IGNORECASE | re.ASCII)
+
+
+def _scaled(number: Number, text: str) -> Number:
+    if scale := _SCALE.match(text, number.end):
+        value = number.value * SCALES[scale[1].lower()]
+        return Number(value, number.start, scale.end(), "integer" if value.denominator == 1 else "decimal")
+    return number
+
+
+def find_numbers(text: str, *, words: bool = True) -> list[Number]:
+    "The numbers of a text, in order. Without `words`, only those that it writes in digits."
+    if not isinstance(text, str):
+        raise DataError(f"numbers are found in a text, not in {type(text).__name__}")
+    if not words:
+        return _in_digits(text)
+    spelled = [Number(*found) for found in (*english_numbers(text), *chinese_numbers(text))]
+    return sorted([*(_scaled(number, text) for number in _in_digits(text)), *spelled], key=lambda number: number.start)

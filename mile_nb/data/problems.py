@@ -55,27 +55,30 @@ def same_answer(first: Fraction, second: Fraction) -> bool:
     "Whether two answers count as equal."
     return first == second or abs(first - second) < TOLERANCE
 
-# %% ../../nbs/lessons/03c_problems.ipynb #91ef05f3
+# %% ../../nbs/lessons/03c_problems.ipynb #43a2a8c4
 MAX_CHARACTERS, MAX_NUMBERS, MAX_TERMS = 2000, 64, 32
 
 
-def read_numbers(text: str) -> tuple[Number, ...]:
+def read_numbers(text: str, words: bool = True) -> tuple[Number, ...]:
     "The numbers of a text, if it is one that a solver can take."
     if len(text) > MAX_CHARACTERS:
         raise DataError(f"the text has {len(text)} characters: the limit is {MAX_CHARACTERS}")
-    numbers = tuple(find_numbers(text))
+    numbers = tuple(find_numbers(text, words=words))
     if not numbers:
-        raise DataError("the text has no number: write its quantities in digits")
+        raise DataError("the text has no number: a problem needs at least one quantity")
     if len(numbers) > MAX_NUMBERS:
         raise DataError(f"the text has {len(numbers)} numbers: the limit is {MAX_NUMBERS}")
     return numbers
 
-# %% ../../nbs/lessons/03c_problems.ipynb #08f610d4
+# %% ../../nbs/lessons/03c_problems.ipynb #b427e01c
 @lru_cache(maxsize=8192)
 def _read_answer(text: str) -> Fraction:
-    return Formula.from_infix(text).value()  # an answer such as 25% or 7(2/3) is a tiny formula
+    try:
+        return Formula.from_infix(text).value()  # an answer such as 25% or 7(2/3) is a tiny formula
+    except MileError as error:
+        raise DataError(f"the answer {text[:20]!r} is not a number ({error})") from None
 
-
+# %% ../../nbs/lessons/03c_problems.ipynb #34b1603e
 @dataclass(frozen=True)
 class Problem:
     "A text with its numbers and, where they are known, its formula and answer."
@@ -86,14 +89,18 @@ class Problem:
     formula: Formula | None = None
     answer: Fraction | None = None
     defect: str | None = None  # why the text or its label cannot be used
+    place: str = ""  # where it stands in a user's file
+    split: str = ""  # the part that such a file puts it in
 
     @classmethod
-    def from_text(cls, text: str, equation: str | None = None, answer: str | None = None, id: str = "") -> "Problem":
+    def from_text(
+        cls, text: str, equation: str | None = None, answer: str | None = None, id: str = "", *, words: bool = True
+    ) -> "Problem":
         "Never raises for a bad text or label: the problem keeps what could be read, and notes its defect."
         numbers: tuple[Number, ...] = ()
         formula = value = None
         try:
-            numbers = read_numbers(text)
+            numbers = read_numbers(text, words)
             value = None if answer is None else _read_answer(answer)
             if equation is not None:
                 formula = align(equation, numbers)

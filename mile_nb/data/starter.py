@@ -74,7 +74,7 @@ def _numbers(story: Story, rng: Random) -> dict[str, int]:
         if len(set(values)) == len(values) and all(step > 0 and step.denominator == 1 for step in steps):
             return dict(zip("abcde", values[:-1], strict=False)) | {"n": values[-1]}
 
-# %% ../../nbs/toolkit/starter.ipynb #9f491bb1
+# %% ../../nbs/toolkit/starter.ipynb #d5cffdfe
 def _tell(story: Story, language: str, split: str, rng: Random) -> tuple[str, str]:
     words, numbers = {kind: text.split() for kind, text in _WORDS[language].items()}, _numbers(story, rng)
     (first, second), thing, box = rng.sample(words["names"], 2), rng.choice(words["things"]), rng.choice(words["boxes"])
@@ -88,4 +88,7 @@ def generate(language: str, split: str, count: int) -> list[Problem]:
     "Synthetic problems, the same at every call, that take the stories in turn."
     rng = Random(f"{language} {split}")
     told = (_tell(STORIES[index % len(STORIES)], language, split, rng) for index in range(count))
-    return [Problem.from_text(text, equation, id=f"{split}-{index}") for index, (text, equation) in enumerate(told)]
+    return [
+        Problem.from_text(text, equation, id=f"{split}-{index}", words=False)
+        for index, (text, equation) in enumerate(told)
+    ]

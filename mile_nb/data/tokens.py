@@ -86,11 +86,11 @@ def join_words(run: str, ranks: Mapping[str, int]) -> list[str]:
             gaps[i] = ranks.get(parts[i] + parts[i + 1], never)
     return parts
 
-# %% ../../nbs/lessons/03b_tokens.ipynb #d742bfcb
+# %% ../../nbs/lessons/03b_tokens.ipynb #90b69bf4
 SPECIAL = ("<pad>", "<unknown>", "<integer>", "<decimal>", "<fraction>", "<percent>")
 UNKNOWN = SPECIAL.index("<unknown>")
 
-
+# %% ../../nbs/lessons/03b_tokens.ipynb #e8dcf669
 class Vocabulary:
     "The tokens that a model knows, and the one tokeniser of both training and solving."
 
@@ -98,6 +98,7 @@ class Vocabulary:
         self.entries = tuple(entries)
         self.ids = {entry: index for index, entry in enumerate(entries)}
         self._words_of = lru_cache(maxsize=2**16)(self._cut)  # phrases recur
+        self.language = language(" ".join(self.entries[len(SPECIAL) :]))
 
     @classmethod
     def learn(cls, texts: Iterable[Sequence[Token]], words: int, min_count: int = 2) -> "Vocabulary":

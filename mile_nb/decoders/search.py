@@ -5,8 +5,8 @@
 # %% auto #0
 __all__ = ['greedy_search', 'beam_search', 'Candidate', 'search']
 
-# %% ../../nbs/lessons/09_search.ipynb #12142b52
-from collections.abc import Sequence
+# %% ../../nbs/lessons/09_search.ipynb #d5d4b588
+from collections.abc import Callable, Sequence
 from contextlib import suppress
 from dataclasses import dataclass
 from fractions import Fraction
@@ -34,9 +34,11 @@ def greedy_search(decoder: Decoder[Any], encoding: Encoding) -> tuple[Tensor, Te
         state = state.select(~state.done)
     return torch.stack(steps, -1)[:, None], totals[:, None]
 
-# %% ../../nbs/lessons/09_search.ipynb #888fa421
+# %% ../../nbs/lessons/09_search.ipynb #6069b838
 @torch.no_grad()
-def beam_search(decoder: Decoder[Any], encoding: Encoding, width: int) -> tuple[Tensor, Tensor]:
+def beam_search(
+    decoder: Decoder[Any], encoding: Encoding, width: int, watch: Callable[[Tensor, Tensor], None] | None = None
+) -> tuple[Tensor, Tensor]:
     "Keep each problem's best `width` sequences. Gives actions [batch, beams, steps] and totals [batch, beams]."
     state = decoder.start(encoding)
     totals = torch.zeros(len(encoding.mask), 1, device=encoding.mask.device)
@@ -47,6 +49,8 @@ def beam_search(decoder: Decoder[Any], encoding: Encoding, width: int) -> tuple[
         options = certain_pad(log_probs).repeat(*live.shape, 1)  # a finished sequence can only wait, at no cost
         options[live] = log_probs
         options = (totals[..., None] + options).flatten(1)  # [batch, beams * actions]
+        if watch:  # for pictures
+            watch(history, options)
         totals, best = options.topk(min(width, options.shape[1]))
         parent, chosen = best // log_probs.shape[1], best % log_probs.shape[1]
         history = torch.cat([pick(history, parent), chosen[..., None]], -1)

@@ -43,7 +43,16 @@ class SequenceState(PrefixState):
     hidden: Tensor  # [rows, layers, hidden]
     cell: Tensor  # [rows, layers, hidden]
 
-# %% ../../nbs/lessons/11b_sequence_decoder.ipynb #8e106081
+# %% ../../nbs/lessons/11b_sequence_decoder.ipynb #3de29a03
+def _all_steps(decoder: "SequenceDecoder", encoding: Encoding, gold: Tensor) -> Tensor:
+    gold = gold.to(encoding.mask.device, non_blocking=True)
+    previous = F.pad(gold[:, :-1], (1, 0), value=PAD)  # every input is known, so one call runs all steps
+    outputs, _ = decoder.lstm(decoder.embedding(previous), decoder._first(encoding))
+    scores = decoder.readout(outputs, encoding.states, encoding.mask)
+    log_probs = decoder._log_probs(scores, (decoder.arity(previous) > 0).cumsum(1), encoding.number_mask[:, None])
+    return log_probs.where(gold[..., None] != PAD, certain_pad(log_probs))
+
+# %% ../../nbs/lessons/11b_sequence_decoder.ipynb #cad4a5ab
 class SequenceDecoder(PrefixDecoder[SequenceState]):
     "A two-layer LSTM that writes prefix notation, and names each number by its position alone."
 
@@ -72,12 +81,7 @@ class SequenceDecoder(PrefixDecoder[SequenceState]):
         return masked_log_softmax(scores[..., : allowed.shape[-1]], allowed)
 
     def forward(self, encoding: Encoding, gold: Tensor) -> Tensor:
-        gold = gold.to(encoding.mask.device, non_blocking=True)
-        previous = F.pad(gold[:, :-1], (1, 0), value=PAD)  # every input is known, so one call runs all steps
-        outputs, _ = self.lstm(self.embedding(previous), self._first(encoding))
-        scores = self.readout(outputs, encoding.states, encoding.mask)
-        log_probs = self._log_probs(scores, (self.arity(previous) > 0).cumsum(1), encoding.number_mask[:, None])
-        return log_probs.where(gold[..., None] != PAD, certain_pad(log_probs))
+        return _all_steps(self, encoding, gold)
 
     def start(self, encoding: Encoding) -> SequenceState:
         problem = torch.arange(len(encoding.mask), device=encoding.mask.device)

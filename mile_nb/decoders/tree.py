@@ -70,6 +70,19 @@ def _goals_downward(
         goals.append(torch.cat([left, branches.right_goal(draft[level.binary], subtrees[level.binary])]))
     return torch.cat(goals), torch.cat(contexts)
 
+# %% ../../nbs/lessons/12b_tree_decoder.ipynb #9edd750e
+def _by_levels(decoder: "TreeDecoder", reading: Reading, gold: Tensor) -> Tensor:
+    "Log-probabilities along `gold`: [batch, steps, actions]."
+    device, arities = reading.leaves.device, torch.tensor([0, 0, *decoder.actions.arities, 0])  # on the host
+    arity = arities[gold.clamp(max=decoder.actions.first_operand)]
+    levels = [Level(*(part.to(device, non_blocking=True) for part in level)) for level in plan_levels(arity)]
+    gold, is_operator = gold.to(device, non_blocking=True), (arity > 0).long().to(device, non_blocking=True)
+    problem, step = torch.cat([level.problem for level in levels]), torch.cat([level.step for level in levels])
+    scores = decoder.head(*_goals_downward(decoder, levels, gold, reading), problem, reading)
+    written = (is_operator.cumsum(1) - is_operator)[problem, step]
+    log_probs = masked_log_softmax(scores, decoder.allowed(written, reading.encoding.number_mask[problem]))
+    return certain_pad(log_probs).repeat(*gold.shape, 1).index_put((problem, step), log_probs)
+
 # %% ../../nbs/lessons/12b_tree_decoder.ipynb #1a0cf5f1
 @dataclass(frozen=True)
 class TreeState(PrefixState):
@@ -112,7 +125,7 @@ def _climb(decoder: "TreeDecoder", state: TreeState, rows: Tensor, subtree: Tens
         subtree = decoder.branches.merge(operator, kept.where(binary, subtree), subtree * binary)
         state.depth[rows] -= 1
 
-# %% ../../nbs/lessons/12b_tree_decoder.ipynb #127809a6
+# %% ../../nbs/lessons/12b_tree_decoder.ipynb #cb840026
 class TreeDecoder(PrefixDecoder[TreeState]):
     "The goal-driven tree decoder of GTS. It trains by depth, and searches with a stack."
 
@@ -131,17 +144,7 @@ class TreeDecoder(PrefixDecoder[TreeState]):
         )
 
     def forward(self, encoding: Encoding, gold: Tensor) -> Tensor:
-        device, reading = encoding.mask.device, self._read(encoding)
-        arity = torch.tensor([0, 0, *self.actions.arities, 0])[
-            gold.clamp(max=self.actions.first_operand)
-        ]  # on the host
-        levels = [Level(*(part.to(device, non_blocking=True) for part in level)) for level in plan_levels(arity)]
-        gold, is_operator = gold.to(device, non_blocking=True), (arity > 0).long().to(device, non_blocking=True)
-        problem, step = torch.cat([level.problem for level in levels]), torch.cat([level.step for level in levels])
-        scores = self.head(*_goals_downward(self, levels, gold, reading), problem, reading)
-        written = (is_operator.cumsum(1) - is_operator)[problem, step]
-        log_probs = masked_log_softmax(scores, self.allowed(written, encoding.number_mask[problem]))
-        return certain_pad(log_probs).repeat(*gold.shape, 1).index_put((problem, step), log_probs)
+        return _by_levels(self, self._read(encoding), gold)
 
     def start(self, encoding: Encoding) -> TreeState:
         reading, problem = self._read(encoding), torch.arange(len(encoding.mask), device=encoding.mask.device)

@@ -5,7 +5,7 @@
 # %% auto #0
 __all__ = ['SEARCH_TERMS', 'bench', 'speed_table', 'describe']
 
-# %% ../../nbs/toolkit/bench.ipynb #fa77ba65
+# %% ../../nbs/toolkit/bench.ipynb #6d757fdb
 import subprocess
 import sys
 import time
@@ -21,8 +21,9 @@ import torch
 from tqdm import tqdm
 
 from ..data.batches import Example, prepare
-from ..data.datasets import Dataset, load_dataset
+from ..data.datasets import load_dataset
 from ..data.problems import Problem
+from ..data.splits import Dataset
 from ..data.tokens import Vocabulary
 from mile_nb.experiments.timing import (
     flops_per_problem,
@@ -90,7 +91,7 @@ def _training(solver: Solver, examples: Sequence[Example], count: int) -> dict[s
     plain = len(few) / seconds_for(lambda: plain_training(solver.network, few))
     return {"train": rate, "plain_train": plain, "train_gflops": rate * flops_per_problem(solver.network, groups) / 1e9}
 
-# %% ../../nbs/toolkit/bench.ipynb #0810d8d0
+# %% ../../nbs/toolkit/bench.ipynb #5d10f09a
 def _student_ratio(
     config: Config, vocabulary: Vocabulary, data: Dataset, examples: Sequence[Example], count: int
 ) -> float:
@@ -102,7 +103,7 @@ def _student_ratio(
     labels = SavedLabels(
         Teacher(teacher.network, vocabulary), [example.problem for group in groups for example in group]
     )
-    labels.path.unlink()  # an untrained teacher's labels are not worth keeping
+    labels.path.unlink(missing_ok=True)  # an untrained teacher's labels are not worth keeping
     student.network.teacher, trainers = labels, (Trainer(teacher, 10**6), Trainer(student, 10**6))
     times = [[seconds_for(partial(trainer.step, group)) for trainer in trainers] for group in groups[:1] + groups][1:]
     return sum(pair[1] for pair in times) / sum(pair[0] for pair in times)

@@ -6,13 +6,13 @@
 __all__ = ['PI', 'CONSTANTS', 'Operand', 'MAX_BITS', 'OPERATORS', 'DEFAULT_OPERATORS', 'MAX_WRITTEN', 'format_value', 'Constant',
            'Num', 'Ref', 'Term', 'Operator', 'register_operator', 'Formula']
 
-# %% ../../nbs/lessons/01_segmented_representation.ipynb #a345835b
+# %% ../../nbs/lessons/01_segmented_representation.ipynb #d7b9c622
 import math
 import operator as op
 from collections.abc import Callable, Iterator, Sequence
 from dataclasses import dataclass
 from fractions import Fraction
-from typing import TypeVar
+from typing import Any, TypeVar, cast
 
 from ..errors import FormulaError
 from .drawing import Node, draw_graph
@@ -167,7 +167,7 @@ def _check(terms: Sequence[Term], number_count: int) -> None:
             raise FormulaError(f"formula too long: the limit is {MAX_WRITTEN} operators")
         written.append(size)
 
-# %% ../../nbs/lessons/01_segmented_representation.ipynb #df7bedc0
+# %% ../../nbs/lessons/01_segmented_representation.ipynb #5308925b
 def _graph(formula: "Formula") -> str:
     try:
         results = [format_value(value) for value in formula.fold(formula.leaf_value, _apply)]
@@ -176,20 +176,56 @@ def _graph(formula: "Formula") -> str:
     nodes: dict[Operand, Node] = {}
     for index, term in enumerate(formula.terms):
         for operand in term.operands:
-            if isinstance(operand, Num):
-                nodes[operand] = Node("number", repr(operand), format_value(formula.leaf_value(operand)))
+            if isinstance(operand, Num):  # one box, however often it is used
+                nodes.setdefault(operand, Node("number", repr(operand), format_value(formula.leaf_value(operand))))
             elif isinstance(operand, Constant):
-                nodes[operand] = Node("constant", "const", repr(operand))
+                nodes.setdefault(operand, Node("constant", "const", repr(operand)))
         inputs = tuple(nodes[operand] for operand in term.operands)
         nodes[Ref(index)] = Node("reference", f"M{index}", results[index], term.operator, inputs)
     return draw_graph(list(nodes.values()))
 
-# %% ../../nbs/lessons/01_segmented_representation.ipynb #4f0efeff
+# %% ../../nbs/lessons/01_segmented_representation.ipynb #5e110039
+class _HandOvers:
+    "What a formula gains in lessons 2 and 8."
+
+    @classmethod
+    def from_infix(cls: Any, text: str, numbers: Sequence[Fraction] | None = None) -> "Formula":
+        "Read `(4+6)*2`. Given the `numbers` of a text, any other value is a constant."
+        from mile_nb.formulas.notation import read_infix
+
+        return cast("Formula", cls(*read_infix(text, numbers)))
+
+    @classmethod
+    def from_prefix(cls: Any, tokens: str | Sequence[str], numbers: Sequence[Fraction] | None = None) -> "Formula":
+        "Read `* + 4 6 2`, as one string or as a list of tokens."
+        from mile_nb.formulas.notation import read_prefix
+
+        return cast("Formula", cls(*read_prefix(tokens, numbers)))
+
+    def to_infix(self: Any) -> str:
+        "Write the formula with operators between their operands."
+        from mile_nb.formulas.notation import write_infix
+
+        return write_infix(self)
+
+    def to_prefix(self: Any) -> list[str]:
+        "Write the formula with operators before their operands."
+        from mile_nb.formulas.notation import write_prefix
+
+        return write_prefix(self)
+
+    def mutations(self: Any) -> Iterator["Formula"]:
+        "Every way to order the operands of the commutative terms, this formula first."
+        from mile_nb.formulas.mutation import mutations
+
+        return mutations(self)
+
+# %% ../../nbs/lessons/01_segmented_representation.ipynb #f3af8030
 _T = TypeVar("_T")
 
 
 @dataclass(frozen=True)
-class Formula:
+class Formula(_HandOvers):
     "Terms to compute in order, and the numbers of the text that they point at."
 
     terms: tuple[Term, ...]
@@ -213,38 +249,6 @@ class Formula:
     def value(self) -> Fraction:
         "The exact result of the last term."
         return self.fold(self.leaf_value, _apply)[-1]
-
-    @classmethod
-    def from_infix(cls, text: str, numbers: Sequence[Fraction] | None = None) -> "Formula":
-        "Read `(4+6)*2`. Given the `numbers` of a text, any other value is a constant."
-        from mile_nb.formulas.notation import read_infix
-
-        return cls(*read_infix(text, numbers))
-
-    @classmethod
-    def from_prefix(cls, tokens: str | Sequence[str], numbers: Sequence[Fraction] | None = None) -> "Formula":
-        "Read `* + 4 6 2`, as one string or as a list of tokens."
-        from mile_nb.formulas.notation import read_prefix
-
-        return cls(*read_prefix(tokens, numbers))
-
-    def to_infix(self) -> str:
-        "Write the formula with operators between their operands."
-        from mile_nb.formulas.notation import write_infix
-
-        return write_infix(self)
-
-    def to_prefix(self) -> list[str]:
-        "Write the formula with operators before their operands."
-        from mile_nb.formulas.notation import write_prefix
-
-        return write_prefix(self)
-
-    def mutations(self) -> Iterator["Formula"]:
-        "Every way to order the operands of the commutative terms, this formula first."
-        from mile_nb.formulas.mutation import mutations
-
-        return mutations(self)
 
     def _repr_svg_(self) -> str:
         return _graph(self)

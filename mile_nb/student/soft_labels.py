@@ -5,7 +5,7 @@
 # %% auto #0
 __all__ = ['LABEL_FORMAT', 'SavedLabels']
 
-# %% ../../nbs/toolkit/soft_labels.ipynb #5eab8abf
+# %% ../../nbs/toolkit/soft_labels.ipynb #73cc1ba4
 import hashlib
 from collections.abc import Sequence
 from contextlib import suppress
@@ -21,6 +21,7 @@ from tqdm import tqdm
 from ..data.batches import pad
 from ..data.downloads import cache_folder
 from ..data.problems import Problem
+from ..errors import MileError
 from ..files import write_atomically
 from ..interfaces import PAD, certain_pad
 from .distillation import Teacher
@@ -46,7 +47,7 @@ def _compute(teacher: Teacher, problems: Sequence[Problem], targets: Sequence[Se
     width = max(part.shape[1] for part in parts)
     return torch.cat([F.pad(part, (0, width - part.shape[1]), value=-torch.inf) for part in parts])
 
-# %% ../../nbs/toolkit/soft_labels.ipynb #c87f31a4
+# %% ../../nbs/toolkit/soft_labels.ipynb #c4d5480b
 class SavedLabels:
     "Stands in for a teacher when each problem has one fixed target: its labels are computed once, and kept on disk."
 
@@ -60,7 +61,8 @@ class SavedLabels:
             table = load(self.path.read_bytes())["log_probs"]
         if table is None:
             table = _compute(teacher, problems, targets, progress)
-            write_atomically(self.path, save({"log_probs": table}))
+            with suppress(MileError):  # training does not need a cache that it can write
+                write_atomically(self.path, save({"log_probs": table}))
         self.table = torch.cat([table, certain_pad(table)[None]])  # the last row serves all padding
         ends = torch.tensor([len(target) for target in targets]).cumsum(0).tolist()
         self.rows = {key: range(end - len(target), end) for key, end, target in zip(keys, ends, targets, strict=True)}

@@ -34,7 +34,7 @@ def diversity_loss(log_probs: Sequence[Tensor], gold: Tensor) -> Tensor:
         loss = loss + ((1 + F.cosine_similarity(first, second, dim=-1)) * real).sum(1)
     return loss
 
-# %% ../../nbs/lessons/17c_multiple_decoders.ipynb #df04215d
+# %% ../../nbs/lessons/17c_multiple_decoders.ipynb #65cae786
 @dataclass(frozen=True)
 class Recipe:
     "The weights in a student's loss, and the rule of its vote."
@@ -50,7 +50,7 @@ def _gather(beams: Sequence[Sequence[Candidate]]) -> list[Candidate]:
     "One problem's candidates from every decoder, each marked with the decoder that found it."
     return [replace(candidate, decoder=index) for index, beam in enumerate(beams) for candidate in beam]
 
-
+# %% ../../nbs/lessons/17c_multiple_decoders.ipynb #b4f80920
 class Student(Network):
     "One encoder and several decoders of any kind. Each decoder but the first reads through its own mask."
 

@@ -5,15 +5,18 @@
 # %% auto #0
 __all__ = ['ENCODERS', 'DECODERS', 'register_encoder', 'register_decoder', 'check_parts', 'build_network']
 
-# %% ../../nbs/toolkit/assembly.ipynb #938ebb8b
+# %% ../../nbs/toolkit/assembly.ipynb #b941e329
 from collections.abc import Callable
 from fractions import Fraction
 from typing import Any
+
+from torch import nn
 
 from ..data.tokens import Vocabulary
 from ..decoders.mile import MileDecoder
 from ..decoders.sequence import SequenceDecoder
 from ..decoders.tree import TreeDecoder
+from ..encoders.cues import CuedEmbedding
 from ..encoders.graph import GraphEncoder
 from ..encoders.recurrent import RecurrentEncoder, TokenEmbedding
 from ..errors import check_choice
@@ -24,9 +27,14 @@ from ..student.significance import SignificanceHead
 from ..student.student import Recipe, Student
 from .config import Config
 
-# %% ../../nbs/toolkit/assembly.ipynb #c737ec5e
+# %% ../../nbs/toolkit/assembly.ipynb #07a6f675
+def _embedding(config: Config, vocabulary: Vocabulary) -> nn.Module:
+    words = TokenEmbedding(vocabulary, config.embedding_size, config.token_dropout)
+    return CuedEmbedding(words, config.embedding_size, config.cues) if config.cues else words
+
+
 def _recurrent(config: Config, vocabulary: Vocabulary, cell: str) -> Encoder:
-    embedding = TokenEmbedding(vocabulary, config.embedding_size, config.token_dropout)
+    embedding = _embedding(config, vocabulary)
     sizes = config.embedding_size, config.encoder_size
     return RecurrentEncoder(embedding, *sizes, cell, config.layers, config.dropout, config.sum_directions)
 
@@ -38,7 +46,7 @@ def _pretrained(config: Config, vocabulary: Vocabulary) -> Encoder:
     backbone = Backbone(config.pretrained or "", config.pretrained_layer)
     if not config.frozen:
         return FineTunedEncoder(backbone, config.encoder_size)
-    own = TokenEmbedding(vocabulary, config.embedding_size, config.token_dropout)
+    own = _embedding(config, vocabulary)
     return FrozenEncoder(backbone, own, config.embedding_size, config.encoder_size, config.layers, config.dropout)
 
 # %% ../../nbs/toolkit/assembly.ipynb #5feff5db

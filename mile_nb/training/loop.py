@@ -5,10 +5,11 @@
 # %% auto #0
 __all__ = ['make_optimizer', 'make_accelerator', 'make_targets', 'Trainer', 'fit', 'train']
 
-# %% ../../nbs/lessons/10c_training.ipynb #1d52d871
+# %% ../../nbs/lessons/10c_training.ipynb #36c47f70
 import math
 import time
-from collections.abc import Sequence
+from collections.abc import Callable, Sequence
+from contextlib import nullcontext
 from pathlib import Path
 from random import Random
 
@@ -20,15 +21,17 @@ from torch.optim.lr_scheduler import LambdaLR
 from tqdm import tqdm
 
 from ..data.batches import Batch, Example, collate, pad, plan_batches
-from ..data.datasets import Dataset
+from ..data.datasets import load_dataset
 from ..data.problems import Problem
-from ..errors import ModelError
-from ..files import check_free, write_json
+from ..data.splits import Dataset
 from ..solver import Solver, best_device
+from .assembly import check_parts
+from .checkpoints import resume, save_checkpoint
 from .config import Config
 from .evaluation import evaluate
+from .finishing import diverged, finish, reopen
 from .preparation import prepare_all, set_up, targets_of
-from .results import run_record
+from .run_folder import RunFolder
 
 # %% ../../nbs/lessons/10c_training.ipynb #3de3a581
 def make_optimizer(network: nn.Module, config: Config, steps: int) -> tuple[Optimizer, LambdaLR]:
@@ -72,7 +75,7 @@ def make_targets(
     gold = pad([solver.network.decoder.to_actions(formula) for formula in targets])
     return collate(chosen, accelerator.device), gold, torch.tensor(weights).to(accelerator.device, non_blocking=True)
 
-# %% ../../nbs/lessons/10c_training.ipynb #ac172851
+# %% ../../nbs/lessons/10c_training.ipynb #32636bbe
 class Trainer:
     "Holds what one optimiser step needs."
 
@@ -94,45 +97,65 @@ class Trainer:
         self.schedule.step()
         return loss.detach()
 
-# %% ../../nbs/lessons/10c_training.ipynb #0370e64e
-def fit(solver: Solver, problems: Sequence[Problem], valid: Sequence[Problem], progress: bool = True) -> None:
-    "Train a solver in place, and leave it with the weights of its best epoch on `valid`."
-    config, started = solver.config, time.perf_counter()
-    examples = prepare_all(problems, solver.vocabulary)
-    steps = config.epochs * math.ceil(len(examples) / config.batch_size)
-    trainer, best, kept = Trainer(solver, steps), -1.0, {}
-    with tqdm(total=steps, desc="training", disable=not (progress and trainer.accelerator.is_main_process)) as bar:
-        for epoch in range(1, config.epochs + 1):
-            losses = []
-            for group in plan_batches(examples, config.batch_size, trainer.rng):
-                losses.append(trainer.step([examples[index] for index in group]))
-                bar.update()
-            loss = trainer.accelerator.reduce(torch.stack(losses).mean()).item()  # the one wait for the device
-            if not math.isfinite(loss):
-                raise ModelError(f"the loss became {loss} in epoch {epoch}: lower the learning rate")
-            accuracy = evaluate(solver, valid, beam=1).answer_accuracy
-            seconds = round(time.perf_counter() - started, 1)
-            solver.history.append({"epoch": epoch, "loss": loss, "valid_accuracy": accuracy, "seconds": seconds})
-            bar.set_postfix_str(f"epoch {epoch}, loss {loss:.2f}, valid {accuracy:.1%}")
-            if accuracy >= best:
-                best, kept = accuracy, {name: w.to("cpu", copy=True) for name, w in solver.network.state_dict().items()}
-    solver.network.load_state_dict(kept)
+    def epoch(self, examples: Sequence[Example], tick: Callable[[], object]) -> float:
+        "Learn from every example once, and give the mean loss: NaN if the weights have been spoiled."
+        losses = []
+        for group in plan_batches(examples, self.solver.config.batch_size, self.rng):
+            losses.append(self.step([examples[index] for index in group]))
+            tick()
+        loss: float = self.accelerator.reduce(torch.stack(losses).mean()).item()  # the first wait for the device
+        return loss if all(weight.isfinite().all() for weight in self.network.parameters()) else math.nan
 
-# %% ../../nbs/lessons/10c_training.ipynb #5128dcff
+# %% ../../nbs/lessons/10c_training.ipynb #a34c9369
+def fit(
+    solver: Solver,
+    problems: Sequence[Problem],
+    valid: Sequence[Problem],
+    progress: bool = True,
+    checkpoint: Path | None = None,
+) -> None:
+    "Train a solver in place, and leave it with the weights of its best epoch on `valid`, or of its last."
+    config, examples = solver.config, prepare_all(problems, solver.vocabulary)
+    steps = math.ceil(len(examples) / config.batch_size)
+    trainer = Trainer(solver, config.epochs * steps)
+    so_far, quiet = resume(checkpoint, trainer), not (progress and trainer.accelerator.is_main_process)
+    solver.history = history = so_far.history
+    started = time.perf_counter() - (history[-1]["seconds"] if history else 0)
+    with tqdm(total=config.epochs * steps, initial=len(history) * steps, desc="training", disable=quiet) as bar:
+        for epoch in range(len(history) + 1, config.epochs + 1):
+            loss = trainer.epoch(examples, bar.update)
+            if not math.isfinite(loss):
+                raise diverged(solver, epoch, so_far.best, checkpoint if trainer.accelerator.is_main_process else None)
+            accuracy = evaluate(solver, valid, beam=1).answer_accuracy if valid else 0.0
+            if all(accuracy >= point["valid_accuracy"] for point in history):
+                so_far.best = {name: w.to("cpu", copy=True) for name, w in solver.network.state_dict().items()}
+            seconds = round(time.perf_counter() - started, 1)
+            history.append({"epoch": epoch, "loss": loss, "valid_accuracy": accuracy, "seconds": seconds})
+            bar.set_postfix_str(f"epoch {epoch}, loss {loss:.2f}" + f", valid {accuracy:.1%}" * bool(valid))
+            if checkpoint:
+                save_checkpoint(checkpoint, trainer, so_far)
+    solver.network.load_state_dict(so_far.best)
+
+# %% ../../nbs/lessons/10c_training.ipynb #233880a3
 def train(
     config: Config, out: str | Path | None = None, *, data: Dataset | None = None, progress: bool = True
 ) -> Solver:
-    "Train a new solver on `config.data`, or on `data`. With `out`, save it there with its `result.json`."
-    started, folder = time.perf_counter(), None if out is None else Path(out).expanduser()
-    if folder:
-        check_free(folder)
+    "Train a solver on `config.data`, or on `data`. With `out`, the run is saved there, and the same call resumes it."
+    started, run = time.perf_counter(), None if out is None else RunFolder(out, config)
+    check_parts(config)
     accelerator = make_accelerator()
     with accelerator.main_process_first():  # one process downloads and fills caches, and the others find them
-        solver, problems, data = set_up(config, data, progress)
-    fit(solver, problems, data.valid, progress)
-    if folder and accelerator.is_main_process:
-        solver.save(folder)
-        evaluations = {split: evaluate(solver, part) for split in ("valid", "test") if (part := getattr(data, split))}
-        write_json(folder / "result.json", run_record(solver, time.perf_counter() - started, evaluations))
+        data = data or load_dataset(config.data, config.fold)
+    with run.claimed(data, accelerator.is_main_process) if run else nullcontext():
+        if run and run.finished:
+            return reopen(run.path)
+        with accelerator.main_process_first():
+            solver, problems = set_up(config, data, progress)
+        seconds = time.perf_counter() - started
+        fit(solver, problems, data.valid, progress, run.checkpoint if run else None)
+        folder = run.path if run and accelerator.is_main_process else None
+        finish(solver, data, folder, seconds + solver.history[-1]["seconds"])
+        if run and folder:
+            run.checkpoint.unlink()
     accelerator.wait_for_everyone()
     return solver

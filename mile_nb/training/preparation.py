@@ -5,8 +5,9 @@
 # %% auto #0
 __all__ = ['PRETRAINED', 'training_problems', 'learn_vocabulary', 'new_solver', 'set_up', 'prepare_all', 'targets_of']
 
-# %% ../../nbs/toolkit/preparation.ipynb #d00f4022
+# %% ../../nbs/toolkit/preparation.ipynb #1b139344
 import hashlib
+import sys
 from collections import Counter
 from collections.abc import Sequence
 from contextlib import suppress
@@ -19,9 +20,10 @@ import torch
 
 from ..data import tokens
 from ..data.batches import Example, prepare
-from ..data.datasets import Dataset, collector_paused, load_dataset
+from ..data.datasets import collector_paused
 from ..data.downloads import cache_folder
 from ..data.problems import Problem
+from ..data.splits import Dataset
 from ..data.tokens import Vocabulary, language
 from ..errors import DataError, MileError, ModelError
 from ..files import read_versioned, write_json
@@ -32,16 +34,18 @@ from ..solver import Solver, best_device
 from ..student.distillation import Teacher, check_teacher
 from ..student.soft_labels import SavedLabels
 from ..student.student import Student
-from .assembly import build_network, check_parts
+from .assembly import build_network
 from .config import Config
+from .fine_tuning import extend, inherit
 
-# %% ../../nbs/toolkit/preparation.ipynb #dd8c41d7
+# %% ../../nbs/toolkit/preparation.ipynb #86e24dcc
 def training_problems(config: Config, data: Dataset) -> list[Problem]:
     "The usable training problems, or a fixed sample of `config.limit` of them."
     problems = data.usable()
     if not problems:
-        raise DataError(f"{data.name} has no usable training problem: its skipped() gives the reasons")
-    if not any(problem.answer is not None for problem in data.valid):
+        first = "".join(f" (the first: {entry['reason']})" for entry in data.skipped()[:1])
+        raise DataError(f"{data.name} has no usable training problem{first}: each needs a text and an equation")
+    if data.valid and not any(problem.answer is not None for problem in data.valid):
         raise DataError(f"{data.name} has no validation problem with an answer: set some training problems aside")
     needed = {term.operator for problem in problems if problem.formula for term in problem.formula.terms}
     if missing := sorted(needed - set(config.operators)):
@@ -80,14 +84,21 @@ def new_solver(config: Config, problems: Sequence[Problem], constants: tuple[Fra
     torch.manual_seed(config.seed)
     return Solver(config, vocabulary, build_network(config, vocabulary, constants).to(best_device()))
 
-# %% ../../nbs/toolkit/preparation.ipynb #44f8cb14
+# %% ../../nbs/toolkit/preparation.ipynb #ab9ed24b
+def _split_of(config: Config) -> str:
+    alteration = config.data.partition("+")[2]
+    if alteration.startswith(("number-", "formula-")):
+        return alteration
+    return "the public split" if config.fold is None else f"fold {config.fold}"
+
+
 def _appoint_teacher(student: Solver, teacher: Solver, problems: Sequence[Problem], progress: bool) -> None:
     "Give a student its soft labels: saved ones if its targets are fixed, and live ones if mutation varies them."
     assert isinstance(student.network, Student)
     check_teacher(teacher.network.decoder, student.network.decoder)
     ours, theirs = student.config, teacher.config
-    if ours.data == theirs.data and ours.fold != theirs.fold:
-        splits = [f"fold {config.fold}" if config.fold is not None else "the public split" for config in (theirs, ours)]
+    splits = [_split_of(config) for config in (theirs, ours)]
+    if ours.data.partition("+")[0] == theirs.data.partition("+")[0] and splits[0] != splits[1]:
         raise ModelError(
             "the teacher trained on {}, so it has seen the test problems of {}: use one split".format(*splits)
         )
@@ -95,18 +106,28 @@ def _appoint_teacher(student: Solver, teacher: Solver, problems: Sequence[Proble
     live = Teacher(teacher.network, teacher.vocabulary)
     student.network.teacher = SavedLabels(live, problems, progress) if ours.mutation == "none" else live
 
-# %% ../../nbs/toolkit/preparation.ipynb #e6252d9a
-def set_up(config: Config, data: Dataset | None, progress: bool) -> tuple[Solver, list[Problem], Dataset]:
-    "All that comes before the first step: the untrained solver, its training problems, and the data set."
-    check_parts(config)
-    teacher = Solver.load(config.teacher) if config.teacher else None
-    data = data or load_dataset(config.data, config.fold)
+# %% ../../nbs/toolkit/preparation.ipynb #57e36a3e
+def _tell(data: Dataset) -> None:
+    "Say what was decided about a user's file, and which of its rows are passed over."
+    rows = [f"skipped {entry['place']}: {entry['reason']}" for entry in data.skipped() if "place" in entry]
+    for line in (*rows, *data.notes):
+        print(line, file=sys.stderr)
+
+
+def set_up(config: Config, data: Dataset, progress: bool) -> tuple[Solver, list[Problem]]:
+    "All that comes before the first step: the solver as it starts, and its training problems."
+    teacher, parent = (Solver.load(model) if model else None for model in (config.teacher, config.start_from))
+    config = replace(inherit(config, parent.config) if parent else config, data=data.name, fold=data.fold)
+    if progress:
+        _tell(data)
     problems = training_problems(config, data)
-    solver = new_solver(replace(config, data=data.name, fold=data.fold), problems, data.constants)
+    solver = (
+        extend(parent, config, problems, data.constants) if parent else new_solver(config, problems, data.constants)
+    )
     solver.network.encoder.prepare([problem.text for problem in (*problems, *data.valid)], progress)
     if teacher:
         _appoint_teacher(solver, teacher, problems, progress)
-    return solver, problems, data
+    return solver, problems
 
 
 @collector_paused()

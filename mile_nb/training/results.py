@@ -5,7 +5,7 @@
 # %% auto #0
 __all__ = ['RESULT_FORMAT', 'Result', 'peak_memory', 'provenance', 'scores', 'run_record', 'read_result']
 
-# %% ../../nbs/toolkit/results.ipynb #1063047a
+# %% ../../nbs/toolkit/results.ipynb #e0d2990d
 import os
 import platform
 import subprocess
@@ -24,6 +24,7 @@ from ..errors import DataError
 from ..files import read_versioned
 from ..solver import Solver
 from ..student.student import Student
+from .calibration import reliability
 from .comparison import decoder_report, significance_report
 from .evaluation import Evaluation, right_answer
 
@@ -69,7 +70,7 @@ def provenance(device: torch.device) -> dict[str, Any]:
     }
     return {"format_version": RESULT_FORMAT, "commit": _commit(), "hardware": hardware}
 
-# %% ../../nbs/toolkit/results.ipynb #889e721d
+# %% ../../nbs/toolkit/results.ipynb #513e6ff4
 def scores(solver: Solver, evaluation: Evaluation) -> dict[str, Any]:
     "An evaluation as aggregates and ids, with none of the problems' text."
     right = [solution.problem for solution in evaluation.solutions if right_answer(solution)]
@@ -77,6 +78,9 @@ def scores(solver: Solver, evaluation: Evaluation) -> dict[str, Any]:
     hits, totals = [Counter(len(p.formula.terms) if p.formula else 0 for p in part) for part in (right, everything)]
     by_terms = [{"terms": terms, "right": hits[terms], "total": totals[terms]} for terms in sorted(totals)]
     record = evaluation.to_dict() | {"by_terms": by_terms, "right": [problem.id for problem in right]}
+    outcomes = [right_answer(solution) for solution in evaluation.solutions]
+    for key, name in (("reliability", "confidence"), ("raw_reliability", "probability")):
+        record[key] = reliability([getattr(solution, name) for solution in evaluation.solutions], outcomes)
     if solver.config.significance:
         record["significance"] = significance_report(solver, everything)
     return record | (decoder_report(evaluation, solver.config.decoders) if isinstance(solver.network, Student) else {})

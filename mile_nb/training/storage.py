@@ -5,8 +5,8 @@
 # %% auto #0
 __all__ = ['MODEL_FORMAT', 'SHIPPED', 'save_model', 'load_model']
 
-# %% ../../nbs/toolkit/storage.ipynb #b0b55c13
-from dataclasses import MISSING, asdict, fields, replace
+# %% ../../nbs/toolkit/storage.ipynb #98cc622d
+from dataclasses import asdict, replace
 from fractions import Fraction
 from importlib.resources import files
 from pathlib import Path
@@ -18,14 +18,15 @@ from safetensors.torch import load_file, save
 
 from ..data.tokens import Vocabulary
 from ..errors import ModelError
-from ..files import check_free, read_versioned, write_atomically, write_json
+from ..files import read_versioned, write_atomically, write_json
 from ..formulas.formula import OPERATORS
 from ..network import Network
 from .assembly import build_network
-from .config import Config
+from .calibration import Calibration
+from .config import Config, stored_config
 
-# %% ../../nbs/toolkit/storage.ipynb #bd6bb232
-MODEL_FORMAT = 1
+# %% ../../nbs/toolkit/storage.ipynb #a217c076
+MODEL_FORMAT = 2
 _BERT = "encoder.bert."  # a fine-tuned model is kept in its own library's layout, in the subfolder `pretrained`
 
 
@@ -33,9 +34,15 @@ def _describe(symbol: str) -> dict[str, Any]:
     return {"symbol": symbol, "arity": OPERATORS[symbol].arity, "commutative": OPERATORS[symbol].commutative}
 
 
-def save_model(folder: Path, config: Config, vocabulary: Vocabulary, network: Network, half: bool = False) -> None:
-    "Write a model into a new or empty folder. `model.json` comes last, so a folder that has it is complete."
-    check_free(folder)
+def save_model(
+    folder: Path,
+    config: Config,
+    vocabulary: Vocabulary,
+    network: Network,
+    calibration: Calibration | None,
+    half: bool = False,
+) -> None:
+    "Write a model. `model.json` comes last, so a folder that has it is complete."
     weights = {name: tensor for name, tensor in network.state_dict().items() if not name.startswith(_BERT)}
     for name, tensor in weights.items():
         weights[name] = tensor.to(
@@ -49,11 +56,12 @@ def save_model(folder: Path, config: Config, vocabulary: Vocabulary, network: Ne
         "config": asdict(config),
         "operators": [_describe(symbol) for symbol in config.operators],
         "constants": [str(value) for value in network.decoder.actions.constants],
+        "calibration": asdict(calibration) if calibration else None,
         "vocabulary": vocabulary.entries,
     }
     write_json(folder / "model.json", description)
 
-# %% ../../nbs/toolkit/storage.ipynb #9778bc4a
+# %% ../../nbs/toolkit/storage.ipynb #8dae7496
 SHIPPED = Path(str(files("mile_nb") / "models"))
 
 
@@ -62,6 +70,8 @@ def _locate(model: str | Path) -> Path:
     shipped = sorted(path.parent.name for path in SHIPPED.glob("*/model.json"))
     folder = SHIPPED / model if model in shipped else Path(model).expanduser()
     if not (folder / "model.json").is_file():
+        if (folder / "run.json").is_file():
+            raise ModelError(f"the run in {folder} has not finished: repeat its command to resume it")
         raise ModelError(f"no model at {model}: give a folder that training wrote, or one of: {', '.join(shipped)}")
     return folder
 
@@ -72,14 +82,16 @@ def _check_operators(stored: list[dict[str, Any]]) -> None:
             raise ModelError(f"the model needs the operator {operator}: call register_operator before loading it")
 
 
-def load_model(model: str | Path) -> tuple[Config, Vocabulary, Network]:
+def load_model(model: str | Path) -> tuple[Config, Vocabulary, Network, Calibration | None]:
     "Read what `save_model` wrote, on the CPU."
     folder = _locate(model)
     description = read_versioned(folder / "model.json", MODEL_FORMAT, ModelError)
     try:
         _check_operators(description["operators"])
-        defaults = {field.name: field.default for field in fields(Config) if field.default is not MISSING}
-        config = Config(**defaults | description["config"])  # a setting newer than the model ignores today's preset
+        config = stored_config(description["config"])
+        calibration = (
+            Calibration(**{k: float(v) for k, v in line.items()}) if (line := description.get("calibration")) else None
+        )
         vocabulary = Vocabulary(description["vocabulary"])
         own_copy = config.encoder == "bert" and not config.frozen
         local = replace(config, pretrained=str(folder / "pretrained")) if own_copy else config
@@ -87,7 +99,7 @@ def load_model(model: str | Path) -> tuple[Config, Vocabulary, Network]:
             network = build_network(local, vocabulary, tuple(map(Fraction, description["constants"])))
         apart = {name: tensor for name, tensor in network.state_dict().items() if name.startswith(_BERT)}
         network.load_state_dict(load_file(folder / "weights.safetensors") | apart)
-    except (OSError, SafetensorError, KeyError, TypeError, ValueError, RuntimeError) as error:
+    except (OSError, SafetensorError, AttributeError, KeyError, TypeError, ValueError, RuntimeError) as error:
         cause = f"{type(error).__name__}: {str(error).splitlines()[0]}"
         raise ModelError(f"the model in {folder} is damaged ({cause}): copy or train it again") from error
-    return config, vocabulary, network.eval()
+    return config, vocabulary, network.eval(), calibration
