@@ -72,11 +72,19 @@ def data(arguments: Namespace) -> None:
             print(f"  {entry.get('place', entry['id'])}: {entry['reason']}")
 
 # %% ../nbs/toolkit/commands.ipynb #7d195a2f
+def _same_problems(first: str, second: str) -> bool:
+    "Whether two names stand for one file, or for one data set however it is altered."
+    from mile_nb.data.datasets import is_named
+
+    if is_named(first) and is_named(second):
+        return first.partition("+")[0] == second.partition("+")[0]
+    return Path(first).resolve() == Path(second).resolve()
+
+
 def _scored(arguments: Namespace, config: "mile_nb.Config") -> Sequence["mile_nb.Problem"]:
     from mile_nb.data.datasets import is_named
 
-    named = is_named(arguments.data)
-    same = config.data == arguments.data or Path(config.data).resolve() == Path(arguments.data).resolve()
+    named, same = is_named(arguments.data), _same_problems(config.data, arguments.data)
     fold = config.fold if same and arguments.fold is None else arguments.fold
     loaded = mile_nb.load_dataset(arguments.data, fold, **_file_options(arguments))
     split = arguments.split or ("test" if named or ((same or fold is not None) and loaded.test) else "all")
@@ -111,7 +119,8 @@ def _config(arguments: Namespace) -> "mile_nb.Config":
         settings = {"encoder": parent.encoder, "decoder": parent.decoder} | settings
     if settings.get("teacher"):
         taught = mile_nb.Solver.load(settings["teacher"]).config
-        shared = ["data", "encoder", "decoder"] + ["fold"] * (settings.get("data", taught.data) == taught.data)
+        same = _same_problems(str(settings.get("data", taught.data)), taught.data)
+        shared = ["data", "encoder", "decoder"] + ["fold"] * same
         settings = {name: getattr(taught, name) for name in shared} | settings
     if "data" not in settings:
         raise DataError("say what to train on, such as --data starter or --data problems.csv")

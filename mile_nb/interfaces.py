@@ -102,6 +102,12 @@ class Actions:
             return Constant(self.constants[action - self.first_operand])
         return Num(index) if index < number_count else Ref(index - number_count)
 
+    def name(self, action: int, number_count: int) -> str:
+        "An action as a reader sees it."
+        if action < self.first_operand:
+            return ("PAD", "END", *self.operators)[action]
+        return repr(self.operand(action, number_count))
+
 # %% ../nbs/toolkit/interfaces.ipynb #7c02217d
 @dataclass(frozen=True)
 class State:

@@ -1,8 +1,10 @@
 import json
+from dataclasses import replace
 
 import pytest
+from helpers import tiny
 
-from mile_nb import Solver
+from mile_nb import Solver, train
 from mile_nb.course.examples import BAKER
 from mile_nb.experiments.bench import describe
 
@@ -41,6 +43,13 @@ def test_train_then_distil_then_evaluate(mile):
     assert (config.data, config.encoder, config.decoder, config.decoders) == ("starter", "gru", "tree", 2)
     record = json.loads(mile("evaluate", "student", "--data", "starter", "--split", "valid", "--json")[1])
     assert record["total"] == 300 and record["interval"][0] <= record["answer_accuracy"] <= record["interval"][1]
+
+
+def test_a_model_is_scored_on_its_own_fold_however_the_data_was_altered(mile, public_data):
+    train(replace(tiny(limit=32, beam=1), data="mawps+enriched", fold=3), "model", progress=False)
+    flags = [], ["--fold", 3], ["--fold", 0]
+    unnamed, own, first = [mile("evaluate", "model", "--data", "mawps", "--json", *fold)[1] for fold in flags]
+    assert unnamed == own != first
 
 
 def test_bench(mile):

@@ -127,3 +127,8 @@ def test_public_folds(public_data):
     folds = [load_dataset("mawps", fold) for fold in range(5)]
     assert len({problem.id for fold in folds for problem in fold.test}) == 2373
     assert all(len(fold.usable()) > 0.95 * len(fold.train) for fold in folds)
+
+
+def test_mawps_keeps_the_constants_that_stored_models_have(public_data):
+    plain, enriched = [list(map(str, load_dataset(name, 1).constants[4:])) for name in ("mawps", "mawps+enriched")]
+    assert (plain, enriched) == (["1/100", "1/2", "3", "4", "5", "7", "12"], ["1/100", "3", "4", "12"])

@@ -4,6 +4,7 @@ from pathlib import Path
 
 import pytest
 from helpers import tiny
+from matplotlib import pyplot
 
 from mile_nb import MileError, train
 from mile_nb.data.alterations import SIZES, alter
@@ -15,6 +16,7 @@ from mile_nb.experiments.runner import plan
 from mile_nb.experiments.study import Study, claim_table, open_study, score_table
 from mile_nb.training.config import stored_config
 from mile_nb.training.results import read_result
+from mile_nb.viz.charts import learning_curves
 
 
 @pytest.mark.parametrize("size", ["number", "formula"])
@@ -42,6 +44,15 @@ def test_a_removed_question_keeps_its_numbers(few):
 def test_enriching_leaves_the_test_part_alone(few):
     data = alter(few, "enriched")
     assert (len(data.train), data.valid, data.test) == (1050, [], few.test) and not set(data.train) & set(few.test)
+
+
+def test_a_run_without_validation_records_no_accuracy_and_can_be_charted(few, tmp_path):
+    train(tiny(epochs=2), tmp_path, data=replace(few, valid=[]), progress=False)
+    result = read_result(tmp_path / "result.json")
+    assert [list(point) for point in result["curve"]] == [["epoch", "loss", "seconds"]] * 2
+    learning_curves({"run": result})
+    assert [len(axes.lines) for axes in pyplot.gcf().axes] == [1, 0]
+    pyplot.close()
 
 
 def test_the_reuse_set_has_both_kinds():

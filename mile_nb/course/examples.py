@@ -80,9 +80,7 @@ def rehearse(encoder: Encoder, decoder: Decoder[Any], steps: int = 80, problems:
 
 def action_names(decoder: Decoder[Any], problem: Problem, count: int) -> list[str]:
     "Labels for a decoder's first `count` actions on one problem."
-    actions, values = decoder.actions, [number.value for number in problem.numbers]
-    operands = [actions.operand(action, len(values)) for action in range(actions.first_operand, count)]
-    return ["PAD", "END", *actions.operators, *map(repr, operands)][:count]
+    return [decoder.actions.name(action, len(problem.numbers)) for action in range(count)]
 
 # %% ../../nbs/toolkit/examples.ipynb #4421b9c5
 @contextmanager

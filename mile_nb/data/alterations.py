@@ -15,7 +15,7 @@ from random import Random
 from .numbers import Number
 from .problems import MAX_NUMBERS, Problem
 from .scenes import invent
-from .splits import Dataset, hold_out
+from .splits import Dataset, hold_out, needed_constants
 from .tokens import Token, Vocabulary
 from ..formulas.formula import Formula, Num, Term
 
@@ -90,8 +90,9 @@ def _without_question(problem: Problem) -> Problem:
 
 # %% ../../nbs/toolkit/alterations.ipynb #20e936da
 def _enriched(data: Dataset) -> Dataset:
-    real = [*data.train, *data.valid]
-    return replace(data, train=real * 6 + invent(4 * len(real), Random(0)), valid=[])
+    real, needed = [*data.train, *data.valid], needed_constants(data.train, 3)
+    constants = tuple(value for value in data.constants if value in needed)  # none for defective labels alone
+    return replace(data, train=real * 6 + invent(4 * len(real), Random(0)), valid=[], constants=constants)
 
 
 _SPLITS: dict[str, Callable[[Dataset], Dataset]] = {"enriched": _enriched}

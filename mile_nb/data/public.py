@@ -46,7 +46,9 @@ def mawps(fold: int | None) -> Dataset:
     rows = json.loads(path.read_text(encoding="utf-8"))
     rows = [row | {"equation": point_at_percents(row["original_text"], row["equation"])} for row in rows]
     train, valid, test = split_fold(_problems(rows), fold or 0)
-    return Dataset("mawps", train, valid, test, needed_constants(train, 3), fold=fold or 0)
+    # Defective labels count too. A stored teacher has these constants, and its student must get the same.
+    constants = needed_constants([replace(problem, defect=None) for problem in train], 3)
+    return Dataset("mawps", train, valid, test, constants, fold=fold or 0)
 
 # %% ../../nbs/toolkit/public.ipynb #1f92393c
 def _read(file: str) -> list[Problem]:

@@ -10,6 +10,7 @@ from collections.abc import Mapping
 from dataclasses import dataclass, field, replace
 from typing import Any
 
+from ..data.splits import FOLDS
 from ..training.config import Config
 
 
@@ -59,5 +60,5 @@ def _run(cell: Cell, preset: str, fold: int | None, seed: int) -> Run:
 def runs_of(cell: Cell, preset: str) -> list[Run]:
     "The runs that fill a cell."
     if preset != "quick" and (cell.data.startswith("mawps") or (cell.folds and preset == "paper")):
-        return [_run(cell, preset, fold, 0) for fold in range(5)]
+        return [_run(cell, preset, fold, 0) for fold in range(FOLDS)]
     return [_run(cell, preset, None, seed) for seed in range(min(cell.seeds, 2) if preset == "quick" else cell.seeds)]

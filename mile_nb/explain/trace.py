@@ -38,12 +38,6 @@ class Step:
     pool_attention: dict[str, float] = field(default_factory=dict)
     gate: list[float] | None = None  # with which the chosen slot was rewritten
 
-
-def _name(actions: Actions, action: int, numbers: int) -> str:
-    if action < actions.first_operand:
-        return ("PAD", "END", *actions.operators)[action]
-    return repr(actions.operand(action, numbers))
-
 # %% ../../nbs/toolkit/trace.ipynb #7fe6841b
 def finished_terms(actions: Actions, taken: Sequence[int], numbers: int) -> tuple[Term, ...]:
     "The terms that a partial sequence of actions has completed."
@@ -75,7 +69,7 @@ def _beams(
         totals, best = options[0].topk(min(width + PRUNED, int(options.isfinite().sum())))
         grown = [divmod(index, options.shape[1] // history.shape[1]) for index in best.tolist()]
         sequences = [[*history[0, parent].tolist(), action] for parent, action in grown]
-        names = [[_name(decoder.actions, a, numbers) for a in sequence if a != PAD] for sequence in sequences]
+        names = [[decoder.actions.name(a, numbers) for a in sequence if a != PAD] for sequence in sequences]
         seen.append(
             [(name, p, rank < width) for rank, (name, p) in enumerate(zip(names, totals.exp().tolist(), strict=True))]
         )
@@ -98,7 +92,7 @@ def _attention(decoder: Decoder[Any], state: Any) -> list[float] | None:
 
 def _read_pool(decoder: MileDecoder, state: Any, step: Step, numbers: int) -> None:
     actions, skip = decoder.actions, len(decoder.actions.constants)
-    step.pool = [_name(actions, actions.first_operand + slot, numbers) for slot in range(int(state.filled))]
+    step.pool = [actions.name(actions.first_operand + slot, numbers) for slot in range(int(state.filled))]
     if state.place == 0:
         weights = match(decoder.operator_head.pool_query(state.hidden), state.pool[:, skip:])[0].softmax(-1)
         step.pool_attention = dict(zip(step.pool[skip:], weights.tolist(), strict=True))
@@ -120,10 +114,10 @@ def trace(decoder: Decoder[Any], encoding: Encoding, problem: Problem, formula: 
     beams, state, steps = _beams(decoder, encoding, width, numbers), decoder.start(encoding), []
     for place, action in enumerate(taken):
         log_probs = decoder.score(state)[0]
-        probabilities = {_name(actions, a, numbers): p for a, p in enumerate(log_probs.exp().tolist()) if p > 0}
-        written = [_name(actions, a, numbers) for a in taken[: place + 1] if a != PAD]
+        probabilities = {actions.name(a, numbers): p for a, p in enumerate(log_probs.exp().tolist()) if p > 0}
+        written = [actions.name(a, numbers) for a in taken[: place + 1] if a != PAD]
         terms, beam = finished_terms(actions, taken[: place + 1], numbers), beams[min(place, len(beams) - 1)]
-        step = Step(_name(actions, action, numbers), probabilities, terms, written, beam, _attention(decoder, state))
+        step = Step(actions.name(action, numbers), probabilities, terms, written, beam, _attention(decoder, state))
         if isinstance(decoder, MileDecoder):
             _read_pool(decoder, state, step, numbers)
         if place < len(taken) - 1:

@@ -127,10 +127,11 @@ def fit(
             if not math.isfinite(loss):
                 raise diverged(solver, epoch, so_far.best, checkpoint if trainer.accelerator.is_main_process else None)
             accuracy = evaluate(solver, valid, beam=1).answer_accuracy if valid else 0.0
-            if all(accuracy >= point["valid_accuracy"] for point in history):
+            if not valid or all(accuracy >= point["valid_accuracy"] for point in history):
                 so_far.best = {name: w.to("cpu", copy=True) for name, w in solver.network.state_dict().items()}
             seconds = round(time.perf_counter() - started, 1)
-            history.append({"epoch": epoch, "loss": loss, "valid_accuracy": accuracy, "seconds": seconds})
+            scored = {"valid_accuracy": accuracy} if valid else {}
+            history.append({"epoch": epoch, "loss": loss, **scored, "seconds": seconds})
             bar.set_postfix_str(f"epoch {epoch}, loss {loss:.2f}" + f", valid {accuracy:.1%}" * bool(valid))
             if checkpoint:
                 save_checkpoint(checkpoint, trainer, so_far)

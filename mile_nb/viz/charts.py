@@ -23,10 +23,12 @@ def learning_curves(results: Mapping[str, Result]) -> None:
     "Training loss, and greedy validation accuracy with its 95% interval, by epoch."
     loss, accuracy = panels(2, 8.5, 3)
     for index, (name, result) in enumerate(results.items()):
-        epochs, total = [point["epoch"] for point in result["curve"]], result["valid"]["total"]
-        shares = [point["valid_accuracy"] for point in result["curve"]]
+        epochs = [point["epoch"] for point in result["curve"]]
         style: dict[str, Any] = {"color": _colour(result), "marker": "os^v"[index % 4], "markersize": 4, "label": name}
         loss.plot(epochs, [point["loss"] for point in result["curve"]], **style)
+        if "valid" not in result:
+            continue
+        shares, total = [point["valid_accuracy"] for point in result["curve"]], result["valid"]["total"]
         accuracy.plot(epochs, [100 * share for share in shares], **style)
         low, high = zip(*[wilson_interval(round(share * total), total) for share in shares], strict=True)
         accuracy.fill_between(
@@ -34,7 +36,7 @@ def learning_curves(results: Mapping[str, Result]) -> None:
         )
     loss.set(xlabel="epoch", ylabel="training loss (nats a problem)")
     accuracy.set(xlabel="epoch", ylabel="validation accuracy, greedy (%)")
-    accuracy.legend(frameon=False, loc="lower right")
+    accuracy.legend(*loss.get_legend_handles_labels(), frameon=False, loc="lower right")
     for axes in (loss, accuracy):
         axes.locator_params(axis="x", integer=True)
 
