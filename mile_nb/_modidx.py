@@ -646,6 +646,8 @@ d = { 'settings': {'branch': 'main', 'doc_baseurl': '/', 'doc_host': '', 'git_ur
                                                                                       'mile_nb/experiments/cases.py')},
             'mile_nb.experiments.catalogue': { 'mile_nb.experiments.catalogue.Experiment': ( 'toolkit/catalogue.html#experiment',
                                                                                              'mile_nb/experiments/catalogue.py'),
+                                               'mile_nb.experiments.catalogue.Experiment.at': ( 'toolkit/catalogue.html#experiment.at',
+                                                                                                'mile_nb/experiments/catalogue.py'),
                                                'mile_nb.experiments.catalogue._best': ( 'toolkit/catalogue.html#_best',
                                                                                         'mile_nb/experiments/catalogue.py'),
                                                'mile_nb.experiments.catalogue._cases': ( 'toolkit/catalogue.html#_cases',

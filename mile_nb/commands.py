@@ -156,7 +156,7 @@ def experiment(arguments: Namespace) -> None:
     folder = run_experiment(arguments.name, arguments.preset, **options)
     for name, each in EXPERIMENTS.items():
         if arguments.name in (name, "all") and not arguments.dry_run:
-            study = Study(each, arguments.preset, folder)
+            study = Study(each.at(arguments.preset), arguments.preset, folder)
             print(f"{name} ({each.source})", score_table(study).to_string(), sep="\n", end="\n\n")
             if each.claims:
                 print(claim_table(study).to_string(), study.verdict(), sep="\n\n", end="\n\n")

@@ -83,7 +83,15 @@ def test_committed_results_are_those_of_todays_preset():
 
 def test_every_cell_of_the_papers_has_its_published_figure():
     for name in ("pairs", "mutation", "harder", "students", "masks"):
-        assert all(open_study(name).published(label) or "enriched" in label for label in EXPERIMENTS[name].cells), name
+        study = open_study(name)
+        assert all(study.published(label) or "enriched" in label for label in study.experiment.cells), name
+
+
+def test_only_the_paper_preset_cross_validates_the_student_on_math23k(tmp_path):
+    folds = [sum(run.name.startswith("math23k-fold") for run in plan("students", p)) for p in ("laptop", "paper")]
+    study = Study(EXPERIMENTS["students"].at("paper"), "paper", tmp_path)
+    assert folds == [0, 10] and claim_table(study).published["Five folds: TSN-MD beats Five folds: GTS"] == "+0.8"
+    assert not any("Five" in claim for claim in claim_table(open_study("students")).index)
 
 
 def test_verdicts_follow_the_files(tmp_path):

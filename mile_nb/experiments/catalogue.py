@@ -22,6 +22,11 @@ class Experiment:
     claims: Sequence[tuple[str, str]]  # the labels of the cell that should be higher, and of the other
     five_fold: bool = False  # the paper gives these figures for five folds only
 
+    def at(self, preset: str) -> "Experiment":
+        "The cells that a preset runs, and the claims about them."
+        cells = {label: cell for label, cell in self.cells.items() if preset == "paper" or not cell.paper_only}
+        return replace(self, cells=cells, claims=[claim for claim in self.claims if set(claim) <= cells.keys()])
+
 
 _ENCODERS, _DECODERS = (
     {"LSTM": "lstm", "Graph": "graph", "BERT": "bert"},
@@ -95,15 +100,15 @@ def _students() -> Experiment:
         ("teacher, two decoders", _TSN_MD, {"beta": 0}),
     ]:
         cells[f"GTS + {label}"] = replace(base, settings=settings, system=f"GTS + {label}")
-    cells |= {f"MAWPS: {cell.system}": replace(cell, data="mawps") for cell in (_GTS, _TSN_MD)}
-    cells |= {f"MAWPS, enriched: {cell.system}": replace(cell, data="mawps+enriched") for cell in (_GTS, _TSN_MD)}
-    claims = [
-        ("TSN-MD", "GTS"),
-        ("MAWPS: TSN-MD", "MAWPS: GTS"),
-        ("MAWPS, enriched: TSN-MD", "MAWPS, enriched: GTS"),
-        ("GTS + teacher", "GTS"),
-        ("GTS + two decoders", "GTS"),
-    ]
+    columns = {
+        "Five folds": replace(_GTS, folds=True, paper_only=True),
+        "MAWPS": replace(_GTS, data="mawps"),
+        "MAWPS, enriched": replace(_GTS, data="mawps+enriched"),
+    }
+    for column, cell in columns.items():
+        cells |= {f"{column}: GTS": cell, f"{column}: TSN-MD": replace(cell, taught=True, system="TSN-MD")}
+    claims = [("TSN-MD", "GTS"), *((f"{column}: TSN-MD", f"{column}: GTS") for column in columns)]
+    claims += [("GTS + teacher", "GTS"), ("GTS + two decoders", "GTS")]
     claims += [("GTS + two decoders, diversity", "GTS + two decoders"), ("TSN-MD", "GTS + teacher, two decoders")]
     return Experiment("TSN-MD, Tables 1 to 3", "TSN-MD beats its teacher, and each of its parts helps", cells, claims)
 
@@ -117,7 +122,7 @@ def _masks() -> Experiment:
         label: replace(_TSN_MD, settings=dict(settings.items() - usual), half=True, system=f"TSN-MD, {label}")
         for label, settings in grid.items()
     }
-    cells["static, 5%"] = replace(_TSN_MD, half=True)
+    cells["static, 5%"] = replace(_TSN_MD, half=True)  # published under the system's plain name
     others = ("static, 1%", "static, 3%", "static, 10%", "dynamic, 5%", "static, three decoders")
     thesis = "two decoders with a static mask of 5% are best"
     return Experiment("TSN-MD, Table 4", thesis, cells, [("static, 5%", other) for other in others])

@@ -26,6 +26,7 @@ class Cell:
     half: bool = False  # half the epochs, at the laptop preset
     seeds: int = 1
     folds: bool = False  # five, at the paper preset; MAWPS always has them
+    paper_only: bool = False  # left out at the other presets, where it would repeat another cell
     stands_in: bool = False  # its encoder replaces BERT, except at the paper preset
     probe: str | None = None  # score this probe in place of the test part
     system: str | None = None  # its name among the published figures

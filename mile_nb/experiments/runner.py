@@ -42,7 +42,8 @@ def plan(name: str, preset: str) -> list[Run]:
     check_choice("experiment", name, [*EXPERIMENTS, "all"], DataError)
     check_choice("preset", preset, PRESETS)
     chosen = EXPERIMENTS.values() if name == "all" else [EXPERIMENTS[name]]
-    runs = {run.name: run for each in chosen for cell in each.cells.values() for run in runs_of(cell, preset)}
+    cells = [cell for each in chosen for cell in each.at(preset).cells.values()]
+    runs = {run.name: run for cell in cells for run in runs_of(cell, preset)}
     return sorted(runs.values(), key=lambda run: run.teacher is not None)
 
 # %% ../../nbs/toolkit/runner.ipynb #6266fbc5

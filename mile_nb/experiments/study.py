@@ -74,10 +74,10 @@ def open_study(name: str, preset: str = "committed") -> Study:
     "An experiment with our committed results or, at a preset, with its own: what is missing is trained first."
     check_choice("experiment", name, EXPERIMENTS, DataError)
     if preset == "committed":
-        return Study(EXPERIMENTS[name], "laptop", RESULTS)
+        return Study(EXPERIMENTS[name].at("laptop"), "laptop", RESULTS)
     from mile_nb.experiments.runner import run_experiment  # slow to import
 
-    return Study(EXPERIMENTS[name], preset, run_experiment(name, preset))
+    return Study(EXPERIMENTS[name].at(preset), preset, run_experiment(name, preset))
 
 
 def score_table(study: Study) -> pd.DataFrame:
