@@ -3,7 +3,7 @@ VENV ?= .venv
 BIN := $(abspath $(VENV))/bin
 export PATH := $(BIN):$(PATH)
 
-.PHONY: demo test lab export docs
+.PHONY: demo test lint pytest lab export docs
 
 $(VENV)/.installed: settings.ini constraints.txt setup.py pyproject.toml
 	@$(PYTHON) -c 'import sys; sys.exit(sys.version_info < (3, 11) and "mile_nb needs Python 3.11 or later: try make PYTHON=python3.11")'
@@ -14,11 +14,15 @@ $(VENV)/.installed: settings.ini constraints.txt setup.py pyproject.toml
 demo: $(VENV)/.installed
 	@$(BIN)/python -c 'from mile_nb.course.demo import demo; demo()'
 
-# pytest also checks that the package agrees with the notebooks, executes every notebook, and builds the site.
-test: $(VENV)/.installed
+test: lint pytest
+
+lint: $(VENV)/.installed
 	$(BIN)/ruff check .
 	$(BIN)/ruff format --check .
 	$(BIN)/mypy
+
+# This also checks that the package agrees with the notebooks, executes every notebook, and builds the site.
+pytest: $(VENV)/.installed
 	OMP_NUM_THREADS=1 $(BIN)/pytest --numprocesses 2 --dist worksteal
 
 lab: $(VENV)/.installed

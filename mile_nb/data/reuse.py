@@ -35,12 +35,15 @@ def reuses(problem: Problem) -> int:
 def _draw(size: int, rng: Random) -> Problem | None:
     "A problem of so many terms, unless the draw leaves someone out of the answer or without beads."
     numbers, sentences, equations = iter(rng.sample(range(3, 40), 2 * size)), [], list[str]()
+    unmentioned = set(range(size - 1))
     for place in range(size):
         earlier = rng.sample(range(place), min(place, rng.choice([0, 1, 1, 2, 2])))
         (words, equation), values = rng.choice(_SAYINGS[len(earlier)]), {"n": next(numbers), "m": next(numbers)}
-        people = dict(zip("AB", earlier, strict=False))
+        people, unmentioned = dict(zip("AB", earlier, strict=False)), unmentioned - set(earlier)
         sentences.append(f"{_NAMES[place]} has {words.format(**values, **{k: _NAMES[i] for k, i in people.items()})}.")
         equations.append(equation.format(**values, **{key: f"({equations[index]})" for key, index in people.items()}))
+    if unmentioned:  # most draws end here, before the slow reading of their text
+        return None
     problem = Problem.from_text(f"{' '.join(sentences)} How many beads does {_NAMES[size - 1]} have?", equations[-1])
     if not problem.formula or len(problem.formula.terms) < size or reason_to_skip(problem):
         return None
