@@ -115,6 +115,7 @@ def window_chart(study: Study, size: str, width: int = 200) -> None:
 _HEADLINE = {  # label: our run, and the published system beside it
     "Math23K: MILE (LSTM), shipped as zh": ("math23k-lstm-mile", "MILE (LSTM)"),
     "Math23K: MILE (BERT)": ("math23k-bert-mile", "MILE (BERT)"),
+    "Math23K: BERT, tree decoder": ("math23k-bert-tree", "BERT / Tree"),
     "Math23K: graph encoder, tree decoder": ("math23k-graph-tree", "Graph / Tree"),
     "Math23K: GTS": ("math23k-gru-tree", "GTS"),
     "Math23K: TSN-MD": ("math23k-gru-tree-student", "TSN-MD"),
