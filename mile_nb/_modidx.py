@@ -728,6 +728,8 @@ d = { 'settings': {'branch': 'main', 'doc_baseurl': '/', 'doc_host': '', 'git_ur
                                                                                       'mile_nb/experiments/study.py'),
                                            'mile_nb.experiments.study.Study.verdict': ( 'toolkit/study.html#study.verdict',
                                                                                         'mile_nb/experiments/study.py'),
+                                           'mile_nb.experiments.study.claim_label': ( 'toolkit/study.html#claim_label',
+                                                                                      'mile_nb/experiments/study.py'),
                                            'mile_nb.experiments.study.claim_table': ( 'toolkit/study.html#claim_table',
                                                                                       'mile_nb/experiments/study.py'),
                                            'mile_nb.experiments.study.judge': ('toolkit/study.html#judge', 'mile_nb/experiments/study.py'),

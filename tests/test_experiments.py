@@ -90,7 +90,7 @@ def test_every_cell_of_the_papers_has_its_published_figure():
 def test_only_the_paper_preset_cross_validates_the_student_on_math23k(tmp_path):
     folds = [sum(run.name.startswith("math23k-fold") for run in plan("students", p)) for p in ("laptop", "paper")]
     study = Study(EXPERIMENTS["students"].at("paper"), "paper", tmp_path)
-    assert folds == [0, 10] and claim_table(study).published["Five folds: TSN-MD beats Five folds: GTS"] == "+0.8"
+    assert folds == [0, 10] and claim_table(study).published["Five folds: TSN-MD beats GTS"] == "+0.8"
     assert not any("Five" in claim for claim in claim_table(open_study("students")).index)
 
 

@@ -39,7 +39,8 @@ def _draw(size: int, rng: Random) -> Problem | None:
     for place in range(size):
         earlier = rng.sample(range(place), min(place, rng.choice([0, 1, 1, 2, 2])))
         (words, equation), values = rng.choice(_SAYINGS[len(earlier)]), {"n": next(numbers), "m": next(numbers)}
-        people, unmentioned = dict(zip("AB", earlier, strict=False)), unmentioned - set(earlier)
+        people = dict(zip("AB", earlier, strict=False))
+        unmentioned -= set(earlier)
         sentences.append(f"{_NAMES[place]} has {words.format(**values, **{k: _NAMES[i] for k, i in people.items()})}.")
         equations.append(equation.format(**values, **{key: f"({equations[index]})" for key, index in people.items()}))
     if unmentioned:  # most draws end here, before the slow reading of their text

@@ -14,7 +14,7 @@ from matplotlib.axes import Axes
 from matplotlib.lines import Line2D
 
 from ..experiments.records import committed, published, score
-from ..experiments.study import NOT_RUN, Study
+from ..experiments.study import NOT_RUN, Study, claim_label
 from .pictures import INK, MODEL_COLOURS, panels
 
 # %% ../../nbs/toolkit/study_charts.ipynb #ba7f8dd0
@@ -78,7 +78,7 @@ def claim_chart(study: Study) -> None:
     pairs = [(study.published(high), study.published(low)) for high, low in found]
     theirs = [first - second if first and second else None for first, second in pairs]
     note = caption(study, [label for pair in found for label in pair])
-    labels = [f"{high}  −  {low}" for high, low in found]
+    labels = [claim_label(high, low, " − ") for high, low in found]
     axes = _rows(labels, "Right of zero, a claim holds", "paired difference (points)", note, any(theirs))
     axes.axvline(0, color="#999999", linestyle=":")
     for row, ours in enumerate(found.values()):
