@@ -1269,6 +1269,7 @@ d = { 'settings': {'branch': 'main', 'doc_baseurl': '/', 'doc_host': '', 'git_ur
                                                                                'mile_nb/viz/playground.py')},
             'mile_nb.viz.studies': { 'mile_nb.viz.studies._mark': ('toolkit/study_charts.html#_mark', 'mile_nb/viz/studies.py'),
                                      'mile_nb.viz.studies._rows': ('toolkit/study_charts.html#_rows', 'mile_nb/viz/studies.py'),
+                                     'mile_nb.viz.studies._size_bands': ('toolkit/study_charts.html#_size_bands', 'mile_nb/viz/studies.py'),
                                      'mile_nb.viz.studies.caption': ('toolkit/study_charts.html#caption', 'mile_nb/viz/studies.py'),
                                      'mile_nb.viz.studies.claim_chart': ('toolkit/study_charts.html#claim_chart', 'mile_nb/viz/studies.py'),
                                      'mile_nb.viz.studies.headline_chart': ( 'toolkit/study_charts.html#headline_chart',

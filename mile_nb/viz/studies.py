@@ -78,38 +78,47 @@ def claim_chart(study: Study) -> None:
     pairs = [(study.published(high), study.published(low)) for high, low in found]
     theirs = [first - second if first and second else None for first, second in pairs]
     note = caption(study, [label for pair in found for label in pair])
-    labels = [claim_label(high, low, " − ") for high, low in found]
+    labels = [claim_label(high, low, "−") for high, low in found]
     axes = _rows(labels, "Right of zero, a claim holds", "paired difference (points)", note, any(theirs))
     axes.axvline(0, color="#999999", linestyle=":")
     for row, ours in enumerate(found.values()):
         _mark(axes, row, (ours.value, ours.low, ours.high) if ours else None, theirs[row], INK, "+")
 
 # %% ../../nbs/toolkit/study_charts.ipynb #37517687
+def _size_bands(axes: Axes, sizes: Sequence[tuple[int, int]]) -> None:
+    "Shade every other size, and name those that are wide enough."
+    start, total = 0, sum(count for _, count in sizes)
+    for index, (size, count) in enumerate(sizes):
+        if count > total / 25:
+            axes.axvspan(start, start + count, color="#F0F0F0" if index % 2 else "white", linewidth=0)
+            axes.text(start + count / 2, 98, str(size), ha="center", va="top", color="#555555")
+        start += count
+    axes.set_xlim(0, total)
+
+
 def window_chart(study: Study, size: str, width: int = 200) -> None:
     "Accuracy in a sliding window over each split's test problems, from the easiest to the hardest."
-    everything = panels(3, 9, 3)
+    everything, lines = panels(3, 9, 3.2), {}
     for axes, share in zip(everything, (0.2, 0.3, 0.4), strict=True):
         labels = [label for label in study.experiment.cells if label.startswith(f"{size}-{share}")]
         probes = {label: runs[0]["probes"] for label in labels if (runs := study.results(label))}
         for label, probe in probes.items():
             outcomes = np.array(list(probe["outcomes"]), dtype=float)
             window = min(width, len(outcomes) // 4)
-            curve, colour = (
-                np.convolve(outcomes, np.ones(window), "valid"),
-                MODEL_COLOURS[study.experiment.cells[label].decoder],
-            )
-            axes.plot(window / 2 + np.arange(len(curve)), 100 * curve / window, color=colour, label=label.split()[-1])
+            curve = 100 * np.convolve(outcomes, np.ones(window), "valid") / window
+            colour = MODEL_COLOURS[study.experiment.cells[label].decoder]
+            (lines[label.split()[-1]],) = axes.plot(window / 2 + np.arange(len(curve)), curve, color=colour)
         if probes:
-            counts, twin = next(iter(probes.values()))["sizes"], axes.twinx()
-            twin.plot([value for value, count in counts for _ in range(count)], ":", color=INK)
-            twin.set_ylabel("numbers (dotted)" if size == "number" else "terms (dotted)")
-            axes.legend(frameon=False, fontsize=8, loc="upper left")
+            _size_bands(axes, next(iter(probes.values()))["sizes"])
         else:
             axes.text(0.5, 0.5, NOT_RUN, transform=axes.transAxes, ha="center", color="#777777")
             axes.set_xticks([])
         axes.set(title=f"{size}-{share}", xlabel="test problems, easiest first", ylim=(0, 100))
     everything[0].set_ylabel("accuracy in the window (%)")
-    everything[0].figure.supxlabel(caption(study, labels), fontsize=8, color="#555555")
+    figure, unit = everything[0].figure, "numbers" if size == "number" else "terms"
+    figure.legend(lines.values(), lines, frameon=False, ncols=3, loc="outside upper right")
+    note = f"Each band holds the problems with that many {unit}. {caption(study, labels)}"
+    figure.supxlabel(note, fontsize=8, color="#555555")
 
 # %% ../../nbs/toolkit/study_charts.ipynb #8410f4d1
 _HEADLINE = {  # label: our run, and the published system beside it
