@@ -98,7 +98,7 @@ def _size_bands(axes: Axes, sizes: Sequence[tuple[int, int]]) -> None:
 
 def window_chart(study: Study, size: str, width: int = 200) -> None:
     "Accuracy in a sliding window over each split's test problems, from the easiest to the hardest."
-    everything, lines = panels(3, 9, 3.2), {}
+    everything, lines = panels(3, 8, 2.6), {}
     for axes, share in zip(everything, (0.2, 0.3, 0.4), strict=True):
         labels = [label for label in study.experiment.cells if label.startswith(f"{size}-{share}")]
         probes = {label: runs[0]["probes"] for label in labels if (runs := study.results(label))}
@@ -106,8 +106,9 @@ def window_chart(study: Study, size: str, width: int = 200) -> None:
             outcomes = np.array(list(probe["outcomes"]), dtype=float)
             window = min(width, len(outcomes) // 4)
             curve = 100 * np.convolve(outcomes, np.ones(window), "valid") / window
+            starts = np.arange(0, len(curve), max(1, window // 2))  # finer steps would only draw the noise
             colour = MODEL_COLOURS[study.experiment.cells[label].decoder]
-            (lines[label.split()[-1]],) = axes.plot(window / 2 + np.arange(len(curve)), curve, color=colour)
+            (lines[label.split()[-1]],) = axes.plot(starts + window / 2, curve[starts], color=colour)
         if probes:
             _size_bands(axes, next(iter(probes.values()))["sizes"])
         else:
