@@ -28,10 +28,12 @@ pytest: $(VENV)/.installed
 lab: $(VENV)/.installed
 	$(BIN)/jupyter lab --notebook-dir=nbs --LabApp.default_url=/lab/tree/index.ipynb $(if $(filter 0,$(shell id -u)),--allow-root)
 
+# nbdev_export saves pyproject.toml again. The touch keeps the next command from installing everything anew.
 export: $(VENV)/.installed
 	$(BIN)/ruff format nbs
 	$(BIN)/nbdev-clean
 	$(BIN)/nbdev_export
+	@touch $<
 
 # Without the check, nbdev would try to install Quarto with sudo. One worker does less than half the work of two.
 docs: $(VENV)/.installed
