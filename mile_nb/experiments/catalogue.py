@@ -84,7 +84,7 @@ def _stray() -> Experiment:
     for noise in noises:
         cells |= {f"{noise}, test only: {d}": replace(cell, probe=noise, system=None) for d, cell in clean.items()}
     claims = [(f"{noise}: MILE", f"{noise}: LSTM") for noise in noises]
-    return Experiment("MILE, Table 5", "stray numbers hurt MILE less than the sequence decoder", cells, claims, True)
+    return Experiment("MILE, Table 5", "among stray numbers, MILE beats the sequence decoder", cells, claims, True)
 
 # %% ../../nbs/toolkit/catalogue.ipynb #1307f26d
 _GTS = Cell("gru", "tree", system="GTS")
