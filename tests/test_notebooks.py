@@ -7,7 +7,7 @@ from pkgutil import resolve_name
 
 import nbformat
 import pytest
-from nbclient import NotebookClient
+from forked_kernels import execute
 
 from mile_nb.experiments.catalogue import EXPERIMENTS
 from mile_nb.experiments.study import open_study
@@ -42,7 +42,7 @@ def test_the_toolkit_runs(monkeypatch):
         assert f"/{path.name})" in listed
         cells = [cell.source for cell in nbformat.read(path, as_version=4).cells if cell.cell_type == "code"]
         whole.cells += [nbformat.v4.new_code_cell(source) for source in ("%reset -f", *cells)]
-    NotebookClient(whole, timeout=300, resources={"metadata": {"path": ROOT / "nbs/toolkit"}}).execute()
+    execute(whole, ROOT / "nbs/toolkit")
 
 
 @pytest.mark.parametrize("path", [path for path in NOTEBOOKS if path not in TOOLKIT], ids=name_of)
@@ -56,7 +56,7 @@ def test_it_runs(path, monkeypatch):
             blank = notebook.cells[place - 1]
             notebook.cells += [nbformat.v4.new_code_cell(source) for source in (solution[1], blank.source)]
             checks.append((blank, notebook.cells[-1]))
-    NotebookClient(notebook, timeout=300, resources={"metadata": {"path": path.parent}}).execute()
+    execute(notebook, path.parent)
     assert len(checks) >= 2 or path.parent.name != "lessons"
     for blank, solved in checks:
         assert printed(blank).startswith("✗") and printed(solved).startswith("✓"), solved.source
@@ -80,7 +80,7 @@ def test_an_experiment_trains_in_miniature(path, quick_runs, monkeypatch):
     switch = next(cell for cell in notebook.cells if cell.cell_type == "code")
     assert switch.source.startswith(SWITCH)
     switch.source = 'PRESET = "quick"'
-    NotebookClient(notebook, timeout=600, resources={"metadata": {"path": path.parent}}).execute()
+    execute(notebook, path.parent, timeout=600)
     shown = str([cell.get("outputs") for cell in notebook.cells])
     assert "runs finished" in shown and "not run" not in shown
 
