@@ -98,7 +98,7 @@ def _size_bands(axes: Axes, sizes: Sequence[tuple[int, int]]) -> None:
 
 def window_chart(study: Study, size: str, width: int = 200) -> None:
     "Accuracy in a sliding window over each split's test problems, from the easiest to the hardest."
-    everything, lines = panels(3, 8, 2.6), {}
+    everything, lines = panels(3, 8, 2.2), {}
     for axes, share in zip(everything, (0.2, 0.3, 0.4), strict=True):
         labels = [label for label in study.experiment.cells if label.startswith(f"{size}-{share}")]
         probes = {label: runs[0]["probes"] for label in labels if (runs := study.results(label))}
