@@ -6,36 +6,38 @@ This file is written by hand. It imports each public name on first use, so that 
 from importlib import import_module
 from typing import TYPE_CHECKING, Any
 
+from .moved import _install
+
 if TYPE_CHECKING:
-    from .data.datasets import load_dataset
+    from .datasets.loading import load_dataset
     from .data.numbers import find_numbers
     from .data.problems import Problem
-    from .data.readers import read_problems
+    from .readers.reading import read_problems
     from .data.splits import Dataset
     from .errors import MileError
     from .formulas.formula import Formula, register_operator
     from .interfaces import Decoder, Encoder, Encoding
     from .solution import Solution
     from .solver import Solver, solve
-    from .training.assembly import register_decoder, register_encoder
-    from .training.config import Config
-    from .training.evaluation import evaluate
+    from .model.building import register_decoder, register_encoder
+    from .model.config import Config
+    from .scoring.evaluation import evaluate
     from .training.loop import train
 
 _HOMES = {
-    "data.datasets": ("load_dataset",),
+    "datasets.loading": ("load_dataset",),
     "data.numbers": ("find_numbers",),
     "data.problems": ("Problem",),
-    "data.readers": ("read_problems",),
+    "readers.reading": ("read_problems",),
     "data.splits": ("Dataset",),
     "errors": ("MileError",),
     "formulas.formula": ("Formula", "register_operator"),
     "interfaces": ("Decoder", "Encoder", "Encoding"),
     "solution": ("Solution",),
     "solver": ("Solver", "solve"),
-    "training.assembly": ("register_decoder", "register_encoder"),
-    "training.config": ("Config",),
-    "training.evaluation": ("evaluate",),
+    "model.building": ("register_decoder", "register_encoder"),
+    "model.config": ("Config",),
+    "scoring.evaluation": ("evaluate",),
     "training.loop": ("train",),
 }
 
@@ -44,6 +46,8 @@ __all__ = [
     "evaluate", "find_numbers", "load_dataset", "read_problems", "register_decoder", "register_encoder",
     "register_operator", "solve", "train",
 ]
+
+_install()  # the import paths of earlier releases
 
 
 def __getattr__(name: str) -> Any:

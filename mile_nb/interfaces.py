@@ -11,6 +11,7 @@ from abc import ABC, abstractmethod
 from collections.abc import Sequence
 from dataclasses import dataclass, replace
 from fractions import Fraction
+from pathlib import Path
 from typing import Generic, Self, TypeVar
 
 import torch
@@ -19,6 +20,7 @@ from torch import Tensor, nn
 
 from .data.batches import Batch
 from .data.problems import MAX_TERMS
+from .devices import to_device, to_host
 from .errors import ModelError
 from .formulas.formula import CONSTANTS, DEFAULT_OPERATORS, OPERATORS, Constant, Formula, Num, Operand, Ref
 
@@ -60,6 +62,13 @@ class Encoder(nn.Module, ABC):
     def refusal(self, text: str) -> str | None:
         "Why this encoder cannot read a text, or `None` if it can."
         return None
+
+    def pretrained_weights(self) -> set[str]:
+        "The names of the weights that came from a pretrained model. They learn slowly, and are saved apart."
+        return set()
+
+    def save_pretrained(self, folder: Path) -> None:
+        "Write those weights into a folder, in their own library's layout."
 
 # %% ../nbs/toolkit/interfaces.ipynb #3e652d16
 PAD, END, FIRST_OPERATOR = 0, 1, 2
@@ -163,16 +172,17 @@ class Decoder(nn.Module, ABC, Generic[_S]):
         "The state after each row has taken its action."
 
     def forward(self, encoding: Encoding, gold: Tensor) -> Tensor:
-        "Log-probabilities [batch, steps, actions] along `gold` [batch, steps], which stays on the host."
+        "Log-probabilities [batch, steps, actions] along `gold` [batch, steps], which is best left on the host."
         return follow(self, encoding, gold)
 
 # %% ../nbs/toolkit/interfaces.ipynb #0a065b45
 def follow(decoder: Decoder[_S], encoding: Encoding, gold: Tensor) -> Tensor:
     "Teacher forcing: score each step, then advance by the gold action. Finished rows drop out."
+    gold = to_host(gold)  # the plan is made on the host, so that no step waits for the device
     lengths = ((gold != PAD) * torch.arange(1, gold.shape[1] + 1)).amax(1)
     order = lengths.argsort(descending=True, stable=True)  # longest first, so the live rows are always the top ones
     live = (lengths > torch.arange(int(lengths.max()) + 1)[:, None]).sum(1).tolist()
-    gold, order = (tensor.to(encoding.mask.device, non_blocking=True) for tensor in (gold, order))
+    gold, order = (to_device(tensor, encoding.mask.device) for tensor in (gold, order))
     state, targets, steps = decoder.start(encoding).select(order), gold[order], []
     for step, count in enumerate(live[1:]):
         steps.append(decoder.score(state))

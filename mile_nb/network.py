@@ -13,6 +13,7 @@ from torch import Tensor, nn
 
 from .data.batches import Batch
 from .decoders.search import Candidate, search
+from .devices import to_device
 from .interfaces import Decoder, Encoder
 
 # %% ../nbs/lessons/10a_loss.ipynb #3ae6f31b
@@ -41,7 +42,7 @@ class Network(nn.Module):
         self.encoder, self.decoder, self.smoothing = encoder, decoder, smoothing
 
     def label_loss(self, log_probs: Tensor, batch: Batch, gold: Tensor) -> Tensor:
-        gold = gold.to(log_probs.device, non_blocking=True)
+        gold = to_device(gold, log_probs.device)
         accepted = accepted_actions(gold, batch.ranks, self.decoder.actions.first_number, log_probs.shape[-1])
         return negative_log_likelihood(log_probs, accepted, self.smoothing)
 

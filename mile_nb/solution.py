@@ -22,9 +22,9 @@ from .errors import DataError
 from .explain.stepper import Explanation, explain
 from .formulas.drawing import as_text, mark_spans
 from .formulas.formula import Formula, Num
+from .model.calibration import Calibration
 from .network import Network
 from .student.voting import support
-from .training.calibration import Calibration
 
 # %% ../nbs/toolkit/solution.ipynb #acaf8c37
 _LANGUAGES = {"en": "English", "zh": "Chinese"}

@@ -2,6 +2,8 @@
 
 import ast
 import re
+from collections import Counter
+from graphlib import TopologicalSorter
 from importlib.util import resolve_name
 from pathlib import Path
 
@@ -9,15 +11,21 @@ import nbformat
 
 ROOT = Path(__file__).parent.parent
 LAYERS = [  # a part may import those of its own row, and of the rows below
-    ["cli", "commands", "answer_files", "course", "experiments", "viz"],
-    ["solver", "solution", "explain", "training"],
-    ["student"],
-    ["network"],
+    ["cli", "course"],
+    ["viz"],
+    ["experiments", "bench"],
+    ["training"],
+    ["scoring"],
+    ["solver", "solution", "explain"],
+    ["model"],
+    ["student", "network"],
     ["encoders", "decoders"],
     ["interfaces"],
+    ["datasets"],
+    ["readers"],
     ["data"],
     ["formulas"],
-    ["errors", "files"],
+    ["devices", "cache", "files", "errors", "moved"],
 ]
 DEPTH = {part: depth for depth, parts in enumerate(LAYERS) for part in parts}
 
@@ -42,6 +50,28 @@ def test_imports_point_down_the_layers():
     own = {(part, name.split(".")[1]) for part, name in edges() if name.startswith("mile_nb.")}
     assert ("training", "student") in own and not [edge for edge in own if DEPTH[edge[0]] > DEPTH[edge[1]]]
     assert not own & {("encoders", "decoders"), ("decoders", "encoders")}
+
+
+def test_no_parts_import_each_other_in_a_circle():
+    needs = {part: set() for part in DEPTH}
+    for part, name in edges():
+        if name.startswith("mile_nb.") and (other := name.split(".")[1]) != part:
+            needs[part].add(other)
+    order = list(TopologicalSorter(needs).static_order())  # raises, and names the circle, if there is one
+    assert order.index("solver") < order.index("training")
+
+
+def test_the_toolkit_mirrors_the_package():
+    for path in (ROOT / "nbs/toolkit").rglob("*.ipynb"):
+        if ".ipynb_checkpoints" not in path.parts:
+            module = re.search(r"default_exp ([\w.]+)", path.read_text("utf-8"))[1]
+            assert tuple(module.split(".")) == path.relative_to(ROOT / "nbs/toolkit").with_suffix("").parts
+
+
+def test_no_folder_of_code_has_more_than_14_files():
+    files = [*(ROOT / "mile_nb").rglob("*.py"), *(ROOT / "nbs/toolkit").rglob("*.ipynb"), *ROOT.glob("tests/**/*.py")]
+    counts = Counter(path.parent for path in files if ".ipynb_checkpoints" not in path.parts)
+    assert not {folder: count for folder, count in counts.items() if count > 14}
 
 
 def test_formulas_need_no_torch():

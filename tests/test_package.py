@@ -45,9 +45,7 @@ def test_a_wheel_works_outside_the_checkout(copy, tmp_path):
 
 
 def test_the_light_parts_import_nothing_heavy():
-    program = (
-        "import sys, mile_nb.cli; from mile_nb import Formula; Formula.from_infix('1+2').value(); print(*sys.modules)"
-    )
+    program = "import sys, mile_nb.cli.parser, mile_nb as m; m.Formula.from_infix('1+2').value(); print(*sys.modules)"
     assert not {"torch", "transformers", "numpy", "pandas", "nbdev"} & set(run(sys.executable, "-c", program).split())
 
 

@@ -14,6 +14,7 @@ from torch import Tensor, nn
 
 from ..data.problems import MAX_NUMBERS
 from .prefix import PrefixDecoder, PrefixState
+from ..devices import to_device
 from ..interfaces import PAD, Actions, Encoding, certain_pad, masked_log_softmax
 
 # %% ../../nbs/lessons/11b_sequence_decoder.ipynb #3e3fc7d7
@@ -45,7 +46,7 @@ class SequenceState(PrefixState):
 
 # %% ../../nbs/lessons/11b_sequence_decoder.ipynb #3de29a03
 def _all_steps(decoder: "SequenceDecoder", encoding: Encoding, gold: Tensor) -> Tensor:
-    gold = gold.to(encoding.mask.device, non_blocking=True)
+    gold = to_device(gold, encoding.mask.device)
     previous = F.pad(gold[:, :-1], (1, 0), value=PAD)  # every input is known, so one call runs all steps
     outputs, _ = decoder.lstm(decoder.embedding(previous), decoder._first(encoding))
     scores = decoder.readout(outputs, encoding.states, encoding.mask)
@@ -79,6 +80,12 @@ class SequenceDecoder(PrefixDecoder[SequenceState]):
     def _log_probs(self, scores: Tensor, written: Tensor, number_mask: Tensor) -> Tensor:
         allowed = self.allowed(written, number_mask)
         return masked_log_softmax(scores[..., : allowed.shape[-1]], allowed)
+
+    def grow(self, name: str, old: Tensor, fresh: Tensor) -> Tensor:
+        "For fine-tuning: a trained table of actions, with fresh rows for new constants in front of the numbers' rows."
+        first_new = len(old) - MAX_NUMBERS
+        first_number = self.actions.first_number
+        return torch.cat([old[:first_new], fresh[first_new:first_number], old[first_new:]])
 
     def forward(self, encoding: Encoding, gold: Tensor) -> Tensor:
         return _all_steps(self, encoding, gold)

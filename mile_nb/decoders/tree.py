@@ -15,6 +15,7 @@ from torch import Tensor, nn
 
 from .goals import Branches, NodeHead, Reading
 from .prefix import PrefixDecoder, PrefixState
+from ..devices import to_device, to_host
 from ..errors import ModelError
 from ..interfaces import Actions, Encoding, certain_pad, masked_log_softmax
 
@@ -74,9 +75,10 @@ def _goals_downward(
 def _by_levels(decoder: "TreeDecoder", reading: Reading, gold: Tensor) -> Tensor:
     "Log-probabilities along `gold`: [batch, steps, actions]."
     device, arities = reading.leaves.device, torch.tensor([0, 0, *decoder.actions.arities, 0])  # on the host
+    gold = to_host(gold)  # the plan is made on the host, so that no level waits for the device
     arity = arities[gold.clamp(max=decoder.actions.first_operand)]
-    levels = [Level(*(part.to(device, non_blocking=True) for part in level)) for level in plan_levels(arity)]
-    gold, is_operator = gold.to(device, non_blocking=True), (arity > 0).long().to(device, non_blocking=True)
+    levels = [Level(*(to_device(part, device) for part in level)) for level in plan_levels(arity)]
+    gold, is_operator = to_device(gold, device), to_device((arity > 0).long(), device)
     problem, step = torch.cat([level.problem for level in levels]), torch.cat([level.step for level in levels])
     scores = decoder.head(*_goals_downward(decoder, levels, gold, reading), problem, reading)
     written = (is_operator.cumsum(1) - is_operator)[problem, step]

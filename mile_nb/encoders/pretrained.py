@@ -15,6 +15,7 @@ from torch.nn.utils.rnn import pad_sequence
 from tqdm import tqdm
 
 from ..data.batches import Batch, pad
+from ..devices import to_device
 from .backbone import Backbone, quietly
 from .features import FeatureCache
 from .recurrent import RecurrentEncoder
@@ -25,7 +26,7 @@ def pool_pieces(states: Tensor, spans: Tensor, batch: Batch) -> Tensor:
     "One state for each of our tokens: the mean of the pieces whose characters overlap it."
     starts = pad([[token.start for token in example.tokens] for example in batch.examples])
     ends = pad([[token.end for token in example.tokens] for example in batch.examples])
-    starts, ends = (bound.to(spans.device, non_blocking=True)[..., None] for bound in (starts, ends))
+    starts, ends = (to_device(bound, spans.device)[..., None] for bound in (starts, ends))
     overlap = (spans[:, None, :, 0] < ends) & (spans[:, None, :, 1] > starts)  # [batch, tokens, pieces]
     weights = overlap / overlap.sum(-1, keepdim=True).clamp(min=1)
     return weights.to(states.dtype) @ states  # [batch, tokens, size]
@@ -51,6 +52,9 @@ class FineTunedEncoder(Encoder):
     def refusal(self, text: str) -> str | None:
         return self.backbone.refusal(text)
 
+    def pretrained_weights(self) -> set[str]:
+        return {f"bert.{name}" for name in self.bert.state_dict()}
+
     def save_pretrained(self, folder: Path) -> None:
         with quietly(self.backbone.name):
             self.backbone.model.save_pretrained(folder)  # type: ignore[operator]
@@ -66,7 +70,7 @@ def fill_cache(
     for start in tqdm(range(0, len(texts), 32), desc="features", disable=not (progress and texts)):
         inputs, _ = backbone.split(group := texts[start : start + 32], device)
         with torch.autocast(device.type, enabled=False):
-            states = backbone.model.to(device).eval()(**inputs).last_hidden_state
+            states = to_device(backbone.model, device).eval()(**inputs).last_hidden_state
         lengths = inputs["attention_mask"].sum(1).tolist()
         cache.write({text: row[:length] for text, row, length in zip(group, states, lengths, strict=True)})
 
@@ -82,7 +86,7 @@ class FrozenEmbedding(nn.Module):
     def forward(self, batch: Batch) -> Tensor:
         texts, device, own = [problem.text for problem in batch.problems], batch.mask.device, self.own(batch)
         fill_cache(self.cache, self.backbone, texts, device)
-        states = pad_sequence(self.cache.read(texts), batch_first=True).to(device, own.dtype, non_blocking=True)
+        states = to_device(pad_sequence(self.cache.read(texts), batch_first=True), device, own.dtype)
         tokens = pool_pieces(states, self.backbone.split(texts, device)[1], batch)
         return torch.cat([self.narrow(tokens), own], -1)
 

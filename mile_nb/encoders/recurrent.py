@@ -35,6 +35,11 @@ class TokenEmbedding(nn.Module):
         vectors: Tensor = self.norm(self.table(self.spellings[tokens.flatten()]))
         return vectors.view(*tokens.shape, -1)  # [batch, tokens, size]
 
+    def grow(self, name: str, old: Tensor, fresh: Tensor) -> Tensor:
+        "For fine-tuning: a trained table with rows for new words, which start as the unknown word."
+        new_words = len(fresh) - len(old)
+        return torch.cat([old, old[UNKNOWN].expand(new_words, -1)])
+
 # %% ../../nbs/lessons/04_recurrent_encoder.ipynb #4386179a
 def reverse_within(states: Tensor, mask: Tensor) -> Tensor:
     "Reverse each row's real tokens, and leave its padding at the end."

@@ -11,6 +11,7 @@ from dataclasses import replace
 import torch
 from torch import Tensor, nn
 
+from ..devices import to_device
 from ..interfaces import Encoding
 
 # %% ../../nbs/lessons/16_perturbation_masks.ipynb #e51bb197
@@ -52,5 +53,5 @@ class Perturbation(nn.Module):
         if grid is None:
             if not self.training:
                 return encoding
-            grid = draw_mask(self.size, self.rate, self.shape).to(encoding.mask.device, non_blocking=True)
+            grid = to_device(draw_mask(self.size, self.rate, self.shape), encoding.mask.device)
         return replace(encoding, states=encoding.states * stretch(grid, encoding.mask))

@@ -15,6 +15,7 @@ from torch import Tensor, nn
 from ..data.batches import pad
 from ..data.problems import Problem
 from ..decoders.pool import mlp
+from ..devices import to_device
 from ..formulas.formula import Formula, Num
 from ..interfaces import Encoding
 
@@ -39,9 +40,8 @@ class SignificanceHead(nn.Module):
     def loss(self, encoding: Encoding, problems: Sequence[Problem]) -> Tensor:
         "Each problem's binary cross entropy, summed over its real numbers: [batch]."
         logits = self(encoding).to(torch.promote_types(encoding.states.dtype, torch.float32))
-        labels = pad([used_numbers(problem.formula) for problem in problems if problem.formula]).to(
-            logits, non_blocking=True
-        )
+        labels = pad([used_numbers(problem.formula) for problem in problems if problem.formula])
+        labels = to_device(labels, logits.device, logits.dtype)
         return (F.binary_cross_entropy_with_logits(logits, labels, reduction="none") * encoding.number_mask).sum(1)
 
 # %% ../../nbs/lessons/17a_significant_numbers.ipynb #d354cef4

@@ -18,6 +18,7 @@ from torch import Tensor, nn
 from ..data.batches import Batch
 from ..data.problems import Problem
 from ..decoders.search import Candidate, search
+from ..devices import to_device, to_host
 from ..interfaces import PAD, Decoder, Encoder, Encoding
 from ..network import Network
 from .distillation import blend, distillation_loss
@@ -28,7 +29,7 @@ from .voting import vote
 # %% ../../nbs/lessons/17c_multiple_decoders.ipynb #9281a7be
 def diversity_loss(log_probs: Sequence[Tensor], gold: Tensor) -> Tensor:
     "One plus the cosine between two decoders' distributions, summed over real steps and over pairs: [batch]."
-    real = (gold != PAD).to(log_probs[0].device, non_blocking=True)  # [batch, steps]
+    real = to_device(gold != PAD, log_probs[0].device)  # [batch, steps]
     loss = log_probs[0].new_zeros(len(gold))
     for first, second in combinations([scores.exp() for scores in log_probs], 2):  # exp makes masked actions 0
         loss = loss + ((1 + F.cosine_similarity(first, second, dim=-1)) * real).sum(1)
@@ -72,11 +73,13 @@ class Student(Network):
         return [(self.decoder, encoding), *zip(self.others, [mask(encoding) for mask in self.masks], strict=True)]
 
     def forward(self, batch: Batch, gold: Tensor) -> Tensor:
+        gold = to_host(gold)  # once for all decoders, which plan from it on the host
         encoding, recipe, problems = self.encoder(batch), self.recipe, batch.problems
         outputs = [decoder(view, gold) for decoder, view in self.views(encoding)]
         losses = [self.label_loss(log_probs, batch, gold) for log_probs in outputs]
         if self.teacher is not None:
-            soft = self.teacher(problems, gold)[..., : outputs[0].shape[-1]].to(outputs[0], non_blocking=True)
+            soft = self.teacher(problems, gold)[..., : outputs[0].shape[-1]]
+            soft = to_device(soft, outputs[0].device, outputs[0].dtype)
             taught = [distillation_loss(log_probs, soft, recipe.temperature) for log_probs in outputs]
             losses = [blend(*pair, recipe.alpha) for pair in zip(losses, taught, strict=True)]
         if self.significance is not None:

@@ -21,14 +21,15 @@ from torch.optim.lr_scheduler import LambdaLR
 from tqdm import tqdm
 
 from ..data.batches import Batch, Example, collate, pad, plan_batches
-from ..data.datasets import load_dataset
 from ..data.problems import Problem
 from ..data.splits import Dataset
-from ..solver import Solver, best_device
-from .assembly import check_parts
+from ..datasets.loading import load_dataset
+from ..devices import choose_device, to_device
+from ..model.building import check_parts
+from ..model.config import Config
+from ..scoring.evaluation import evaluate
+from ..solver import Solver
 from .checkpoints import resume, save_checkpoint
-from .config import Config
-from .evaluation import evaluate
 from .finishing import diverged, finish, reopen
 from .preparation import prepare_all, set_up, targets_of
 from .run_folder import RunFolder
@@ -54,7 +55,7 @@ def make_optimizer(network: nn.Module, config: Config, steps: int) -> tuple[Opti
 # %% ../../nbs/lessons/10c_training.ipynb #efbaba70
 def make_accelerator() -> Accelerator:
     "The best device, mixed precision on a CUDA GPU, and any other processes that were launched with this one."
-    device = best_device().type
+    device = choose_device().type
     precision = (
         "no" if device != "cuda" else "bf16" if torch.cuda.is_bf16_supported(including_emulation=False) else "fp16"
     )
@@ -73,7 +74,7 @@ def make_targets(
     share = rows[accelerator.process_index :: accelerator.num_processes] or [(*rows[0][:2], 0.0)]
     chosen, targets, weights = zip(*share, strict=True)
     gold = pad([solver.network.decoder.to_actions(formula) for formula in targets])
-    return collate(chosen, accelerator.device), gold, torch.tensor(weights).to(accelerator.device, non_blocking=True)
+    return collate(chosen, accelerator.device), gold, to_device(torch.tensor(weights), accelerator.device)
 
 # %% ../../nbs/lessons/10c_training.ipynb #32636bbe
 class Trainer:
