@@ -951,6 +951,8 @@ d = { 'settings': {'branch': 'main', 'doc_baseurl': '/', 'doc_host': '', 'git_ur
                                                                                       'mile_nb/formulas/regrouping.py'),
                                              'mile_nb.formulas.regrouping.reorder': ( 'lessons/two_papers_together.html#reorder',
                                                                                       'mile_nb/formulas/regrouping.py')},
+            'mile_nb.formulas.targets': { 'mile_nb.formulas.targets.targets_for': ( 'toolkit/formulas/targets.html#targets_for',
+                                                                                    'mile_nb/formulas/targets.py')},
             'mile_nb.interfaces': { 'mile_nb.interfaces.Actions': ('toolkit/interfaces.html#actions', 'mile_nb/interfaces.py'),
                                     'mile_nb.interfaces.Actions.arities': ( 'toolkit/interfaces.html#actions.arities',
                                                                             'mile_nb/interfaces.py'),
