@@ -20,6 +20,7 @@ _MOVED = {
     "answer_files": "cli.answer_files",
     "cli:main": "cli.parser:main",
     "commands": "cli.commands",
+    "course.examples:rehearse": "course.examples:train_briefly",
     "data.additive_scenes": "datasets.synthetic.additive_scenes",
     "data.alterations": "datasets.alterations",
     "data.cast": "datasets.synthetic.cast",

@@ -6,7 +6,7 @@ import torch
 from helpers import DECODERS, PROBLEMS, network, other_arities
 
 from mile_nb import Formula, Problem
-from mile_nb.course.examples import BAKER, batch_of, rehearse
+from mile_nb.course.examples import BAKER, batch_of, train_briefly
 from mile_nb.data.batches import pad
 from mile_nb.decoders.plain import first_step, plain_beam_search
 from mile_nb.decoders.search import beam_search, greedy_search, search
@@ -73,7 +73,7 @@ def test_even_an_untrained_decoder_writes_only_whole_formulas(decoder):
 
 def test_a_formula_that_cannot_be_computed_never_wins(decoder):
     model = network(decoder=decoder).float().train()
-    rehearse(model.encoder, model.decoder, 60, [Problem.from_text("Share 8 among 4.", "8/4")])
+    train_briefly(model.encoder, model.decoder, 60, [Problem.from_text("Share 8 among 4.", "8/4")])
     problems = [Problem.from_text("Share 8 among 4."), Problem.from_text("Share 8 among 0.")]
     encoding = model.encoder(batch_of(*problems))
     fine, by_zero = search(model.decoder, encoding, problems, 5)
