@@ -957,6 +957,8 @@ d = { 'settings': {'branch': 'main', 'doc_baseurl': '/', 'doc_host': '', 'git_ur
                                                                                       'mile_nb/formulas/notation.py'),
                                            'mile_nb.formulas.notation.write_prefix': ( 'lessons/notations.html#write_prefix',
                                                                                        'mile_nb/formulas/notation.py')},
+            'mile_nb.formulas.palette': { 'mile_nb.formulas.palette.tint': ( 'toolkit/formulas/palette.html#tint',
+                                                                             'mile_nb/formulas/palette.py')},
             'mile_nb.formulas.regrouping': { 'mile_nb.formulas.regrouping.rebracket': ( 'lessons/two_papers_together.html#rebracket',
                                                                                         'mile_nb/formulas/regrouping.py'),
                                              'mile_nb.formulas.regrouping.regroup': ( 'lessons/two_papers_together.html#regroup',

@@ -43,6 +43,7 @@ _MOVED = {
     "experiments.bench": "bench.benchmark",
     "experiments.records": "scoring.records",
     "experiments.timing": "bench.timing",
+    "formulas.drawing:COLOURS": "formulas.palette:COLOURS",
     "solver:best_device": "devices:choose_device",
     "training.assembly": "model.building",
     "training.calibration": "model.calibration",
@@ -51,6 +52,8 @@ _MOVED = {
     "training.evaluation": "scoring.evaluation",
     "training.results": "scoring.results",
     "training.storage": "model.storage",
+    "viz.pictures:INK": "formulas.palette:INK",
+    "viz.pictures:MODEL_COLOURS": "formulas.palette:MODEL_COLOURS",
 }
 
 # %% ../nbs/toolkit/moved.ipynb #b8ab4d22
