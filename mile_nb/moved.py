@@ -46,6 +46,7 @@ _MOVED = {
     "decoders.plain:plain_log_probability": "decoders.plain_search:plain_log_probability",
     "experiments.bench": "bench.benchmark",
     "experiments.records": "scoring.records",
+    "experiments.runner:carry_out": "experiments.runner:train_run",
     "experiments.timing": "bench.timing",
     "formulas.drawing:COLOURS": "formulas.palette:COLOURS",
     "solver:best_device": "devices:choose_device",

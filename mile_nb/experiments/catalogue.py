@@ -8,6 +8,7 @@ __all__ = ['EXPERIMENTS', 'Experiment']
 # %% ../../nbs/toolkit/experiments/catalogue.ipynb #efeb877b
 from collections.abc import Mapping, Sequence
 from dataclasses import dataclass, replace
+from typing import Any
 
 from .cells import Cell
 
@@ -20,71 +21,89 @@ class Experiment:
     thesis: str
     cells: Mapping[str, Cell]
     claims: Sequence[tuple[str, str]]  # the labels of the cell that should be higher, and of the other
-    five_fold: bool = False  # the paper gives these figures for five folds only
+    five_fold: bool = False  # the published figures to set beside ours are those for five folds
 
     def at(self, preset: str) -> "Experiment":
         "The cells that a preset runs, and the claims about them."
         cells = {label: cell for label, cell in self.cells.items() if preset == "paper" or not cell.paper_only}
-        return replace(self, cells=cells, claims=[claim for claim in self.claims if set(claim) <= cells.keys()])
+        claims = [(high, low) for high, low in self.claims if high in cells and low in cells]
+        return replace(self, cells=cells, claims=claims)
 
-
-_ENCODERS, _DECODERS = (
-    {"LSTM": "lstm", "Graph": "graph", "BERT": "bert"},
-    {"LSTM": "lstm", "Tree": "tree", "MILE": "mile"},
-)
+# %% ../../nbs/toolkit/experiments/catalogue.ipynb #dff332f8
+_ENCODERS = {"LSTM": "lstm", "Graph": "graph", "BERT": "bert"}
+_DECODERS = {"LSTM": "lstm", "Tree": "tree", "MILE": "mile"}
 
 
 def _pair(encoder: str, decoder: str) -> Cell:
     seeds = 3 if encoder == "LSTM" and decoder != "LSTM" else 1
     system = f"MILE ({encoder})" if decoder == "MILE" else f"{encoder} / {decoder}"
-    return Cell(_ENCODERS[encoder], _DECODERS[decoder], seeds=seeds, folds=True, system=system)
+    return Cell(encoder=_ENCODERS[encoder], decoder=_DECODERS[decoder], seeds=seeds, folds=True, system=system)
 
 
-_NINE = {f"{encoder} / {decoder}": _pair(encoder, decoder) for encoder in _ENCODERS for decoder in _DECODERS}
+def _nine_pairs() -> dict[str, Cell]:
+    cells = {}
+    for encoder in _ENCODERS:
+        for decoder in _DECODERS:
+            cells[f"{encoder} / {decoder}"] = _pair(encoder, decoder)
+    return cells
 
-# %% ../../nbs/toolkit/experiments/catalogue.ipynb #b57d5fcc
+
 def _pairs() -> Experiment:
-    claims = [(f"{encoder} / MILE", f"{encoder} / LSTM") for encoder in _ENCODERS] + [("BERT / MILE", "BERT / Tree")]
+    claims = [(f"{encoder} / MILE", f"{encoder} / LSTM") for encoder in _ENCODERS]
+    claims.append(("BERT / MILE", "BERT / Tree"))
     claims += [(f"{encoder} / Tree", f"{encoder} / MILE") for encoder in ("LSTM", "Graph")]
     thesis = "MILE beats the sequence decoder, and beats the tree decoder only on BERT"
-    return Experiment("MILE, Table 2", thesis, _NINE, claims)
+    return Experiment(source="MILE, Table 2", thesis=thesis, cells=_nine_pairs(), claims=claims)
 
-
+# %% ../../nbs/toolkit/experiments/catalogue.ipynb #4334938a
 def _mutation() -> Experiment:
-    cells, claims = dict[str, Cell](), []
-    for label, cell in _NINE.items():
-        mile = cell.decoder == "mile"
-        usual = replace(cell, seeds=cell.seeds if mile else 1)
-        other = replace(
-            usual, settings={"mutation": "none" if mile else "sample"}, system=f"{cell.system}, mutation switched"
-        )
-        without, mutated = f"{label}, without", f"{label}, with"
-        cells |= {without: other, mutated: usual} if mile else {without: usual, mutated: other}
-        if label != "LSTM / LSTM":  # whose published gain of 0.3 the paper makes nothing of
-            claims.append((mutated, without) if mile else (without, mutated))
-    return Experiment("MILE, Table 3", "MILE gains from mutation, and its rivals lose", cells, claims, five_fold=True)
+    cells = {}
+    claims = []
+    for pair, cell in _nine_pairs().items():
+        unmutated = f"{pair}, without"
+        mutated = f"{pair}, with"
+        switched = f"{cell.system}, mutation switched"
+        if cell.decoder == "mile":  # which usually trains with mutation
+            cells[unmutated] = replace(cell, settings={"mutation": "none"}, system=switched)
+            cells[mutated] = cell
+            claims.append((mutated, unmutated))
+        else:
+            cells[unmutated] = replace(cell, seeds=1)
+            cells[mutated] = replace(cell, seeds=1, settings={"mutation": "sample"}, system=switched)
+            if pair != "LSTM / LSTM":  # whose published gain of 0.3 the paper makes nothing of
+                claims.append((unmutated, mutated))
+    thesis = "MILE gains from mutation, and its rivals lose"
+    return Experiment(source="MILE, Table 3", thesis=thesis, cells=cells, claims=claims, five_fold=True)
 
 
 def _harder() -> Experiment:
-    splits = [f"{size}-{share}" for size in ("number", "formula") for share in (0.2, 0.3, 0.4)]
-    cells = {
-        f"{split}: {decoder}": replace(_pair("BERT", decoder), data=f"math23k+{split}", half=True, folds=False)
-        for split in splits
-        for decoder in _DECODERS
-    }
-    claims = [(f"{split}: MILE", f"{split}: {rival}") for split in splits for rival in ("LSTM", "Tree")]
-    return Experiment("MILE, Table 4", "MILE does best on problems harder than any it trained on", cells, claims)
+    cells = {}
+    claims = []
+    for split in ("number-0.2", "number-0.3", "number-0.4", "formula-0.2", "formula-0.3", "formula-0.4"):
+        for decoder in _DECODERS:
+            cell = _pair("BERT", decoder)
+            cells[f"{split}: {decoder}"] = replace(cell, data=f"math23k+{split}", half=True, folds=False)
+        claims += [(f"{split}: MILE", f"{split}: {rival}") for rival in ("LSTM", "Tree")]
+    thesis = "MILE does best on problems harder than any it trained on"
+    return Experiment(source="MILE, Table 4", thesis=thesis, cells=cells, claims=claims)
 
-
+# %% ../../nbs/toolkit/experiments/catalogue.ipynb #ef2be3ac
 def _stray() -> Experiment:
-    clean = {d: replace(_pair("LSTM", d), seeds=1, stands_in=True, system=_pair("BERT", d).system) for d in _DECODERS}
-    cells, noises = {f"original: {decoder}": cell for decoder, cell in clean.items()}, ("replace-2x", "replace-3x")
+    clean = {}
+    for decoder in _DECODERS:
+        system = _pair("BERT", decoder).system
+        clean[decoder] = replace(_pair("LSTM", decoder), seeds=1, stands_in=True, system=system)
+    noises = ("replace-2x", "replace-3x")
+    cells = {f"original: {decoder}": cell for decoder, cell in clean.items()}
     for noise in noises:
-        cells |= {f"{noise}: {d}": replace(cell, data=f"math23k+{noise}") for d, cell in clean.items()}
+        for decoder, cell in clean.items():
+            cells[f"{noise}: {decoder}"] = replace(cell, data=f"math23k+{noise}")
     for noise in noises:
-        cells |= {f"{noise}, test only: {d}": replace(cell, probe=noise, system=None) for d, cell in clean.items()}
+        for decoder, cell in clean.items():
+            cells[f"{noise}, test only: {decoder}"] = replace(cell, probe=noise, system=None)
     claims = [(f"{noise}: MILE", f"{noise}: LSTM") for noise in noises]
-    return Experiment("MILE, Table 5", "among stray numbers, MILE beats the sequence decoder", cells, claims, True)
+    thesis = "among stray numbers, MILE beats the sequence decoder"
+    return Experiment(source="MILE, Table 5", thesis=thesis, cells=cells, claims=claims, five_fold=True)
 
 # %% ../../nbs/toolkit/experiments/catalogue.ipynb #1307f26d
 _GTS = Cell("gru", "tree", system="GTS")
@@ -93,63 +112,79 @@ _TSN_MD = replace(_GTS, taught=True, system="TSN-MD")
 
 def _students() -> Experiment:
     cells = {"GTS": replace(_GTS, seeds=3), "TSN-MD": replace(_TSN_MD, seeds=3)}
-    for label, base, settings in [
-        ("teacher", _TSN_MD, {"decoders": 1}),
-        ("two decoders", _GTS, {"decoders": 2, "beta": 0}),
-        ("two decoders, diversity", _GTS, {"decoders": 2}),
-        ("teacher, two decoders", _TSN_MD, {"beta": 0}),
-    ]:
-        cells[f"GTS + {label}"] = replace(base, settings=settings, system=f"GTS + {label}")
-    columns = {
+    ablations = {
+        "GTS + teacher": replace(_TSN_MD, settings={"decoders": 1}),
+        "GTS + two decoders": replace(_GTS, settings={"decoders": 2, "beta": 0}),
+        "GTS + two decoders, diversity": replace(_GTS, settings={"decoders": 2}),
+        "GTS + teacher, two decoders": replace(_TSN_MD, settings={"beta": 0}),
+    }
+    for label, cell in ablations.items():
+        cells[label] = replace(cell, system=label)
+    claims = [("TSN-MD", "GTS")]
+    other_teachers = {
         "Five folds": replace(_GTS, folds=True, paper_only=True),
         "MAWPS": replace(_GTS, data="mawps"),
         "MAWPS, enriched": replace(_GTS, data="mawps+enriched"),
     }
-    for column, cell in columns.items():
-        cells |= {f"{column}: GTS": cell, f"{column}: TSN-MD": replace(cell, taught=True, system="TSN-MD")}
-    claims = [("TSN-MD", "GTS"), *((f"{column}: TSN-MD", f"{column}: GTS") for column in columns)]
-    claims += [("GTS + teacher", "GTS"), ("GTS + two decoders", "GTS")]
-    claims += [("GTS + two decoders, diversity", "GTS + two decoders"), ("TSN-MD", "GTS + teacher, two decoders")]
-    return Experiment("TSN-MD, Tables 1 to 3", "TSN-MD beats its teacher, and each of its parts helps", cells, claims)
+    for setting, teacher in other_teachers.items():
+        cells[f"{setting}: GTS"] = teacher
+        cells[f"{setting}: TSN-MD"] = replace(teacher, taught=True, system="TSN-MD")
+        claims.append((f"{setting}: TSN-MD", f"{setting}: GTS"))
+    claims += [
+        ("GTS + teacher", "GTS"),
+        ("GTS + two decoders", "GTS"),
+        ("GTS + two decoders, diversity", "GTS + two decoders"),
+        ("TSN-MD", "GTS + teacher, two decoders"),
+    ]
+    thesis = "TSN-MD beats its teacher, and each of its parts helps"
+    return Experiment(source="TSN-MD, Tables 1 to 3", thesis=thesis, cells=cells, claims=claims)
 
-
+# %% ../../nbs/toolkit/experiments/catalogue.ipynb #59e24968
 def _masks() -> Experiment:
-    modes, rates = ("static", "dynamic"), (1, 3, 5, 10)
-    grid = {f"{mode}, {rate}%": {"mask_mode": mode, "mask_rate": rate / 100} for mode in modes for rate in rates}
-    grid |= {f"{mode}, three decoders": {"mask_mode": mode, "decoders": 3} for mode in modes}
-    usual = {"mask_mode": "static", "mask_rate": 0.05}.items()
-    cells = {
-        label: replace(_TSN_MD, settings=dict(settings.items() - usual), half=True, system=f"TSN-MD, {label}")
-        for label, settings in grid.items()
-    }
-    cells["static, 5%"] = replace(_TSN_MD, half=True)  # published under the system's plain name
-    others = ("static, 1%", "static, 3%", "static, 10%", "dynamic, 5%", "static, three decoders")
+    grid: dict[str, dict[str, Any]] = {}
+    for mode in ("static", "dynamic"):
+        for percent in (1, 3, 5, 10):
+            grid[f"{mode}, {percent}%"] = {"mask_mode": mode, "mask_rate": percent / 100}
+    for mode in ("static", "dynamic"):
+        grid[f"{mode}, three decoders"] = {"mask_mode": mode, "decoders": 3}
+    usual = {"mask_mode": "static", "mask_rate": 0.05}
+    cells = {}
+    for label, settings in grid.items():
+        changed = {name: value for name, value in settings.items() if value != usual.get(name)}
+        system = f"TSN-MD, {label}" if changed else "TSN-MD"
+        cells[label] = replace(_TSN_MD, settings=changed, half=True, system=system)
+    rivals = ("static, 1%", "static, 3%", "static, 10%", "dynamic, 5%", "static, three decoders")
+    claims = [("static, 5%", rival) for rival in rivals]
     thesis = "two decoders with a static mask of 5% are best"
-    return Experiment("TSN-MD, Table 4", thesis, cells, [("static, 5%", other) for other in others])
+    return Experiment(source="TSN-MD, Table 4", thesis=thesis, cells=cells, claims=claims)
 
 # %% ../../nbs/toolkit/experiments/catalogue.ipynb #ad5342b8
 def _cases() -> Experiment:
-    cells = {decoder: replace(_pair("LSTM", decoder), seeds=1, folds=False, system=None) for decoder in _DECODERS}
-    cells |= {cell.system or "": replace(cell, data="mawps+enriched", system=None) for cell in (_GTS, _TSN_MD)}
-    return Experiment("MILE, Table 7; TSN-MD, Table 5", "", cells, [])
+    cells = {decoder: Cell("lstm", name) for decoder, name in _DECODERS.items()}
+    cells["GTS"] = replace(_GTS, data="mawps+enriched", system=None)
+    cells["TSN-MD"] = replace(_TSN_MD, data="mawps+enriched", system=None)
+    return Experiment(source="MILE, Table 7; TSN-MD, Table 5", thesis="", cells=cells, claims=[])
 
 
 def _reuse() -> Experiment:
-    groups = ("no reuse", "reuse")
-    cells = {f"{group}: {d}": Cell("lstm", _DECODERS[d], "reuse", probe=group) for group in groups for d in _DECODERS}
+    cells = {}
+    for group in ("no reuse", "reuse"):
+        for decoder, name in _DECODERS.items():
+            cells[f"{group}: {decoder}"] = Cell(encoder="lstm", decoder=name, data="reuse", probe=group)
     claims = [("reuse: MILE", f"reuse: {rival}") for rival in ("Tree", "LSTM")]
-    return Experiment(
-        "ours", "where results are used again, MILE beats the decoders that must repeat them", cells, claims
-    )
+    thesis = "where results are used again, MILE beats the decoders that must repeat them"
+    return Experiment(source="ours", thesis=thesis, cells=cells, claims=claims)
 
 
 def _best() -> Experiment:
-    cells: dict[str, Cell] = {}
+    cells = {}
+    claims = []
     for encoder in ("LSTM", "BERT"):
-        plain = replace(_pair(encoder, "MILE"), seeds=1, folds=False)
-        cells |= {f"MILE ({encoder})": plain, f"MILE ({encoder}) student": replace(plain, taught=True, system=None)}
-    claims = [(f"{label} student", label) for label in cells if "student" not in label]
-    return Experiment("ours", "TSN-MD's recipe also improves MILE", cells, claims)
+        label = f"MILE ({encoder})"
+        cells[label] = replace(_pair(encoder, "MILE"), seeds=1, folds=False)
+        cells[f"{label} student"] = replace(cells[label], taught=True, system=None)
+        claims.append((f"{label} student", label))
+    return Experiment(source="ours", thesis="TSN-MD's recipe also improves MILE", cells=cells, claims=claims)
 
 
 def _memory() -> Experiment:
@@ -162,8 +197,34 @@ def _memory() -> Experiment:
         "question removed throughout": replace(mile, data="math23k+no-question"),
     }
     claims = [("all problems", f"question removed {when}") for when in ("in testing", "throughout")]
-    return Experiment("ours", "the model needs the question", cells, claims)
+    return Experiment(source="ours", thesis="the model needs the question", cells=cells, claims=claims)
+
+# %% ../../nbs/toolkit/experiments/catalogue.ipynb #55fd6b36
+def _folds() -> Experiment:
+    mile = Cell("lstm", "mile", system="MILE (LSTM)")
+    models = {
+        "LSTM / MILE": mile,
+        "LSTM / MILE, no mutation": replace(
+            mile, settings={"mutation": "none"}, system="MILE (LSTM), mutation switched"
+        ),
+        "LSTM / Tree": Cell("lstm", "tree", system="LSTM / Tree"),
+        "GTS": _GTS,
+        "TSN-MD": _TSN_MD,
+    }
+    cells = {label: replace(cell, always_folds=True) for label, cell in models.items()}
+    return Experiment(source="both papers, on five folds", thesis="", cells=cells, claims=[], five_fold=True)
 
 
-_MAKERS = (_pairs, _mutation, _harder, _stray, _students, _masks, _cases, _reuse, _best, _memory)
-EXPERIMENTS = {make.__name__.removeprefix("_"): make() for make in _MAKERS}
+EXPERIMENTS = {
+    "pairs": _pairs(),
+    "mutation": _mutation(),
+    "harder": _harder(),
+    "stray": _stray(),
+    "students": _students(),
+    "masks": _masks(),
+    "cases": _cases(),
+    "reuse": _reuse(),
+    "best": _best(),
+    "memory": _memory(),
+    "folds": _folds(),
+}
