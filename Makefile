@@ -1,9 +1,10 @@
 PYTHON ?= python3
 VENV ?= .venv
-BIN := $(abspath $(VENV))/bin
-export PATH := $(BIN):$(PATH)
+# Recipes use the relative path, since the clone's own may have a space in it.
+BIN := $(VENV)/bin
+export PATH := $(if $(filter /%,$(VENV)),,$(CURDIR)/)$(BIN):$(PATH)
 
-.PHONY: demo test lint pytest lab export docs
+.PHONY: demo test lint pytest lab export docs gpu-check assignments
 
 $(VENV)/.installed: settings.ini constraints.txt setup.py pyproject.toml
 	@$(PYTHON) -c 'import sys; sys.exit(sys.version_info < (3, 11) and "mile_nb needs Python 3.11 or later: try make PYTHON=python3.11")'
@@ -13,6 +14,13 @@ $(VENV)/.installed: settings.ini constraints.txt setup.py pyproject.toml
 
 demo: $(VENV)/.installed
 	@$(BIN)/python -c 'from mile_nb.course.demo import demo; demo()'
+
+gpu-check: $(VENV)/.installed
+	@$(BIN)/python -m mile_nb.bench.gpu_check
+
+# The students' copies, without solutions or hidden tests.
+assignments: $(VENV)/.installed
+	$(BIN)/python -m mile_nb.course.assignments
 
 test: lint pytest
 

@@ -22,7 +22,9 @@ if TYPE_CHECKING:
     from .model.building import register_decoder, register_encoder
     from .model.config import Config
     from .scoring.evaluation import evaluate
-    from .training.loop import train
+    from .training.runs import train
+
+__version__ = "0.1.0"  # as in settings.ini
 
 _HOMES = {
     "datasets.loading": ("load_dataset",),
@@ -38,7 +40,7 @@ _HOMES = {
     "model.building": ("register_decoder", "register_encoder"),
     "model.config": ("Config",),
     "scoring.evaluation": ("evaluate",),
-    "training.loop": ("train",),
+    "training.runs": ("train",),
 }
 
 __all__ = [

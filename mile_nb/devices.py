@@ -7,6 +7,8 @@ __all__ = ['choose_device', 'device_of', 'choose_precision', 'to_device', 'to_ho
 
 # %% ../nbs/toolkit/devices.ipynb #74b7c107
 import os
+from collections.abc import Iterator
+from contextlib import contextmanager
 from typing import TypeVar
 
 import torch
@@ -55,6 +57,37 @@ def choose_precision(device: torch.device, name: str | None = None) -> str:
     if name == "auto":
         return "bf16" if has_bf16 else "fp16"
     return name
+
+# %% ../nbs/toolkit/devices.ipynb #a264593b
+@contextmanager
+def environment(**variables: str | None) -> Iterator[None]:
+    "Set environment variables within a block. One that is given as `None` stays as it is."
+    before = {name: os.environ.get(name) for name in variables}
+    os.environ.update({name: value for name, value in variables.items() if value is not None})
+    try:
+        yield
+    finally:
+        for name, value in before.items():
+            if value is None:
+                os.environ.pop(name, None)
+            else:
+                os.environ[name] = value
+
+
+@contextmanager
+def using(device: str | None = None, precision: str | None = None) -> Iterator[None]:
+    "Choose the device and the precision within a block. A device that is not there is refused at once."
+    with environment(MILE_DEVICE=device, MILE_PRECISION=precision):
+        choose_device()
+        yield
+
+
+def out_of_memory(error: BaseException) -> bool:
+    "Whether an error says that the host or the GPU has run out of memory."
+    if isinstance(error, MemoryError | torch.OutOfMemoryError):
+        return True
+    signs = ("can't allocate memory", "not enough memory", "out of memory")  # the CPU and MPS have no class for it
+    return any(sign in str(error) for sign in signs)
 
 # %% ../nbs/toolkit/devices.ipynb #54196498
 _Movable = TypeVar("_Movable", bound=Tensor | nn.Module)

@@ -12,17 +12,20 @@ from collections.abc import Iterable
 from pathlib import Path
 from typing import Any
 
+from pydantic import BaseModel, ValidationError
+
 from .errors import MileError, ModelError
 
 # %% ../nbs/toolkit/files.ipynb #e626b4b4
 def write_atomically(path: Path, content: bytes | Iterable[bytes]) -> None:
     "Write beside the file and then rename, so that no reader ever meets half of it."
+    chunks = [content] if isinstance(content, bytes) else content
     temporary = path.with_name(f".{path.name}.{os.getpid()}.part")
     try:
         path.parent.mkdir(parents=True, exist_ok=True)
         try:
             with temporary.open("wb") as file:
-                file.writelines([content] if isinstance(content, bytes) else content)
+                file.writelines(chunks)
                 file.flush()
                 os.fsync(file.fileno())
             temporary.replace(path)
@@ -35,7 +38,14 @@ def write_atomically(path: Path, content: bytes | Iterable[bytes]) -> None:
 def write_json(path: Path, record: dict[str, Any]) -> None:
     "Write a JSON object with one line for each key, which keeps both files and diffs short."
     lines = [f"{json.dumps(key)}: {json.dumps(value, ensure_ascii=False)}" for key, value in record.items()]
-    write_atomically(path, ("{\n" + ",\n".join(lines) + "\n}\n").encode())
+    text = "{\n" + ",\n".join(lines) + "\n}\n"
+    write_atomically(path, text.encode())
+
+# %% ../nbs/toolkit/files.ipynb #a21326cd
+def strict_json(record: object) -> str:
+    "One line of JSON that any program can read."
+    finite = json.loads(json.dumps(record), parse_constant=lambda word: None)
+    return json.dumps(finite)
 
 # %% ../nbs/toolkit/files.ipynb #c48a9e5c
 def read_versioned(path: Path, newest: int, error: type[MileError]) -> dict[str, Any]:
@@ -44,15 +54,24 @@ def read_versioned(path: Path, newest: int, error: type[MileError]) -> dict[str,
         record = json.loads(path.read_bytes())
     except OSError as cause:
         raise error(f"cannot read {path}: {cause.strerror}") from cause
-    except ValueError as cause:
+    except (ValueError, RecursionError) as cause:
         raise error(f"{path} is damaged ({cause}): copy it again") from cause
     if not isinstance(record, dict) or not isinstance(record.get("format_version"), int):
         raise error(f"{path} has no format_version: it was not written by mile_nb")
-    if record["format_version"] > newest:
-        raise error(
-            f"{path} has format {record['format_version']}, and this release reads up to {newest}: upgrade mile_nb"
-        )
+    version = record["format_version"]
+    if version > newest:
+        raise error(f"{path} has format {version}, and this release reads up to {newest}: upgrade mile_nb")
     return record
+
+# %% ../nbs/toolkit/files.ipynb #17827fbd
+def check_schema(path: Path, record: dict[str, Any], schema: type[BaseModel], error: type[MileError]) -> None:
+    "Refuse a file whose content does not fit its schema, and name the first key that is wrong."
+    try:
+        schema.model_validate(record, strict=True)
+    except ValidationError as cause:
+        first = cause.errors()[0]
+        key = ".".join(str(part) for part in first["loc"])
+        raise error(f"{path} is damaged ({key}: {first['msg']}): copy it again") from cause
 
 # %% ../nbs/toolkit/files.ipynb #f48d158a
 def make_folder(folder: Path) -> None:

@@ -8,7 +8,7 @@ import torch
 from hypothesis import settings
 
 from mile_nb import Config, load_dataset, train
-from mile_nb.cli.parser import main
+from mile_nb.cli.program import main
 from mile_nb.encoders.miniature import miniature_bert
 from mile_nb.formulas.formula import OPERATORS
 

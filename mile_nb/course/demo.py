@@ -11,17 +11,19 @@ from ..model.config import Config
 from ..scoring.evaluation import evaluate, right_answer
 from ..solution import remarks
 from ..solver import solve
-from ..training.loop import train
+from ..training.runs import train
 
 # %% ../../nbs/toolkit/course/demo.ipynb #1f7eee97
 def demo(config: Config | None = None) -> None:
     "Solve a problem with the shipped model. Then train a small MILE, and try it on wordings that it has not seen."
-    solution = solve(text := "A baker bakes 6 trays of 12 rolls and sells 45 rolls. How many rolls are left?")
+    text = "A baker bakes 6 trays of 12 rolls and sells 45 rolls. How many rolls are left?"
+    solution = solve(text)
     print(f"The shipped English model:\n\n{text}", solution, *remarks(solution), sep="\n    ", end="\n\n")
     config = config or Config("starter", preset="quick")
     data = load_dataset(config.data)
     print(f"Now training a small MILE of your own, on {len(data.train):,} synthetic problems.", flush=True)
-    evaluation = evaluate(train(config, data=data), data.test)
+    solver = train(config, data=data)
+    evaluation = evaluate(solver, data.test)
     for solution in evaluation.solutions[5:14:2]:  # a fixed choice, made before any answer is known
         verdict = "right" if right_answer(solution) else f"wrong: the answer is {solution.problem.answer}"
         print(f"\n{solution.problem.text}\n    {solution}   ({verdict})")

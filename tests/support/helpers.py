@@ -42,6 +42,11 @@ def other_arities(decoder):
     return symbols, [Problem.from_text(BAKER.text, equation) for equation in equations]
 
 
+def flip_a_byte(content):
+    """A file of tensors in which one value has changed in its lowest bit."""
+    return content[:-8] + bytes([content[-8] ^ 1]) + content[-7:]
+
+
 def gradients(model, loss):
     model.zero_grad()
     loss.backward()

@@ -1,6 +1,8 @@
 """Runs survive a kill, an interrupt and a NaN, and never overwrite each other."""
 
+import errno
 import json
+import shlex
 import shutil
 import subprocess
 import sys
@@ -10,7 +12,7 @@ from dataclasses import replace
 import pytest
 import torch
 from filelock import FileLock
-from helpers import INPUTS, tiny
+from helpers import INPUTS, flip_a_byte, tiny
 from safetensors.torch import load_file, save
 
 from mile_nb import Dataset, MileError, Solver, train
@@ -22,7 +24,8 @@ CONFIG = tiny(epochs=3, batch_size=32, dropout=0.2, token_dropout=0.1, decoders=
 
 
 def sabotage(patch, at_step, act):
-    step, taken = loop.Trainer.step, []
+    step = loop.Trainer.step
+    taken = []
 
     def counted(trainer, examples):
         taken.append(1)
@@ -68,20 +71,8 @@ def test_an_interrupted_run_ends_as_an_unbroken_one(broken, few, tmp_path, monke
 
 
 def test_a_killed_command_resumes(mile, tmp_path):
-    words = [
-        "train",
-        "--data",
-        "starter",
-        "--preset",
-        "quick",
-        "--epochs",
-        "4",
-        "--set",
-        "limit=200",
-        "--set",
-        "beam=1",
-    ]
-    program = "import sys; from mile_nb.cli.parser import main; main(sys.argv[1:])"
+    words = shlex.split("train --data starter --preset quick --epochs 4 --set limit=200 --set beam=1")
+    program = "import sys; from mile_nb.cli.program import main; main(sys.argv[1:])"
     with subprocess.Popen(
         [sys.executable, "-c", program, *words, "--out", "killed"], stderr=subprocess.DEVNULL
     ) as process:
@@ -107,7 +98,8 @@ def test_another_run_is_kept_out(broken, few):
 def test_a_bad_checkpoint_gets_a_clear_error(broken, few):
     path = broken / "checkpoint.safetensors"
     newer = save({"a": torch.ones(1)}, {"mile_nb": json.dumps({"format_version": 99})})
-    for content, cause in ((path.read_bytes()[:-9], "damaged"), (newer, "upgrade")):
+    whole = path.read_bytes()
+    for content, cause in ((whole[:-9], "damaged"), (flip_a_byte(whole), "checksum"), (newer, "upgrade")):
         path.write_bytes(content)
         with pytest.raises(MileError, match=cause):
             train(CONFIG, broken, data=few, progress=False)
@@ -123,10 +115,13 @@ def test_nan_stops_the_run_and_keeps_the_last_good_checkpoint(broken, few, monke
     assert Solver.load(broken / "last-good").solve(few.test[0]).answer is not None
 
 
-def test_a_run_of_format_1_resumes_and_its_model_of_format_2_opens(tmp_path):
+@pytest.mark.parametrize("formats", ["format2", "format3"])
+def test_a_stored_run_resumes_and_its_stored_model_opens(formats, tmp_path):
     # These files are pinned. Never write them again: migrate on loading.
-    pinned, data = INPUTS / "format2", Dataset("pinned", [BAKER, CLUB], [BAKER] * 50, [])
-    expected, finished = json.loads((pinned / "expected.json").read_text()), Solver.load(pinned / "finished")
+    pinned = INPUTS / formats
+    data = Dataset("pinned", [BAKER, CLUB], [BAKER] * 50, [])
+    expected = json.loads((pinned / "expected.json").read_text())
+    finished = Solver.load(pinned / "finished")
     solution = finished.solve(CLUB)
     assert [found.formula.to_infix() for found in solution.candidates] == expected["formulas"]
     assert solution.confidence == pytest.approx(expected["confidence"], rel=1e-3) != solution.probability
@@ -134,3 +129,25 @@ def test_a_run_of_format_1_resumes_and_its_model_of_format_2_opens(tmp_path):
         finished.config, shutil.copytree(pinned / "interrupted", tmp_path / "run"), data=data, progress=False
     )
     torch.testing.assert_close(resumed.network.state_dict(), finished.network.state_dict(), atol=1e-3, rtol=0)
+
+
+@pytest.fixture
+def read_only(monkeypatch):
+    """No lock file can be made. Changing a folder's mode would not stop a test that runs as root."""
+
+    def refuse(self, **options):
+        raise PermissionError(errno.EACCES, "Permission denied")
+
+    return lambda: monkeypatch.setattr(FileLock, "acquire", refuse)
+
+
+def test_a_read_only_folder_cannot_resume_and_says_why(broken, few, read_only):
+    read_only()
+    with pytest.raises(MileError, match=r"cannot write in .*broken.*Permission denied"):
+        train(CONFIG, broken, data=few, progress=False)
+
+
+def test_a_finished_run_opens_from_a_read_only_folder(broken, few, read_only):
+    finished = train(CONFIG, broken, data=few, progress=False)
+    read_only()
+    assert train(CONFIG, broken, data=few, progress=False).history == finished.history

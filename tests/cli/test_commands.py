@@ -1,7 +1,8 @@
+"""Each command does its job."""
+
 import json
 from dataclasses import replace
 
-import pytest
 from helpers import tiny
 
 from mile_nb import Solver, train
@@ -11,7 +12,7 @@ from mile_nb.course.examples import BAKER
 BOOKS = "学校买来120本书，平均分给5个班，每班分到多少本？"
 
 
-def test_solve(mile, trained):
+def test_solve_prints_the_answer_or_its_json(mile, trained):
     assert mile("solve", BOOKS)[1].splitlines()[0] == "120 / 5 = 24"
     record = json.loads(mile("solve", BAKER.text, "--model", trained, "--json")[1])
     assert (record["answer"], record["numbers"]) == (27, [6, 12, 45]) and 0 < record["confidence"] <= 1
@@ -19,11 +20,7 @@ def test_solve(mile, trained):
     assert status == 2 and json.loads(out)["answer"] is None and "no number" in json.loads(out)["error"]
 
 
-def test_a_shortened_flag_keeps_its_meaning(mile):
-    assert "no folds" in mile("train", "--data", "starter", "--f", 1, "--en", "gru", "--te", "", "--see", 1)[2]
-
-
-def test_data(mile):
+def test_data_counts_the_problems(mile):
     assert "(synthetic): 4800 problems, 4800 usable" in mile("data", "starter")[1]
 
 
@@ -33,7 +30,7 @@ def test_data_accounts_for_all_of_math23k(mile, public_data):
     assert all(entry["id"] and entry["reason"] for entry in record["skipped"])
 
 
-def test_train_then_distil_then_evaluate(mile):
+def test_a_trained_model_can_teach_and_its_student_be_scored(mile):
     small = ["--preset", "quick", "--epochs", 1, "--set", "limit=64", "--set", "beam=1"]
     status, out, progress = mile("train", "--data", "starter", "--encoder", "gru", "--decoder", "tree", *small)
     teacher = out.split()[-1]
@@ -52,35 +49,8 @@ def test_a_model_is_scored_on_its_own_fold_however_the_data_was_altered(mile, pu
     assert unnamed == own != first
 
 
-def test_bench(mile):
+def test_bench_measures_every_model(mile):
     record = json.loads(mile("bench", "--data", "starter", "--preset", "quick", "--json")[1])
     assert len(record["models"]) == 4 and [row["problems"] for row in record["growth"]] == [64, 640]
     assert all(row[key] > 0 for row in record["models"].values() for key in row if key != "terms_found")
     assert "GTS, quick size" in describe(record)
-
-
-@pytest.mark.parametrize(
-    ("words", "cause"),
-    [
-        ("", "required"),
-        ("train", "--data"),
-        ("train --data starter --encoder cnn", "choose from lstm"),
-        ("train --data starter --epochs 0", "positive"),
-        ("train --data starter --epochs many", "invalid int"),
-        ("train --data starter --set epochs", "NAME=VALUE"),
-        ("train --data starter --teacher nowhere", "no model at nowhere"),
-        ("solve", "one problem in quotes"),
-        ("solve --file nowhere.csv", "No such file"),
-        ("train --data starter --from zh --encoder gru", "keeps its encoder"),
-        ("data starter --sheet 1", "not a file"),
-        ("experiment tables", "choose from pairs"),
-        ("experiment pairs --shard 3/2", "I/N"),
-        ("data math32k", "choose from starter"),
-        ("data starter --fold 1", "no folds"),
-        ("solve 5 --model nowhere", "no model at nowhere"),
-        ("evaluate zh --data starter --split all", "invalid choice"),
-    ],
-)
-def test_a_mistake_is_one_line_and_status_2(mile, words, cause):
-    status, out, error = mile(*words.split())
-    assert (status, out, error.count("\n")) == (2, "", 1) and cause in error

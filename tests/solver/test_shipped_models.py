@@ -1,0 +1,39 @@
+"""The models that come with the package do what their cards say."""
+
+import pytest
+
+from mile_nb import Solver, evaluate, load_dataset, solve
+from mile_nb.model.storage import SHIPPED
+from mile_nb.scoring.results import read_result
+
+BOOKS = "学校买来120本书，平均分给5个班，每班分到多少本？"
+
+
+def test_the_shipped_model_solves_and_draws():
+    solution = solve(BOOKS)
+    assert (solution.answer, solution.formula.to_infix()) == (24, "120 / 5") and 0.5 < solution.confidence <= 1
+    assert "<svg" in solution._repr_html_()
+
+
+@pytest.mark.parametrize("name", ["en", "zh"])
+def test_a_shipped_model_is_small_and_calibrated_and_has_a_card(name):
+    assert sum(path.stat().st_size for path in (SHIPPED / name).iterdir()) <= 8_000_000
+    accuracy = read_result(SHIPPED / name / "result.json")["test"]["answer_accuracy"]
+    assert f"{accuracy:.1%}" in (SHIPPED / name / "README.md").read_text("utf-8") and Solver.load(name).calibration
+
+
+def test_the_english_model_scores_what_its_card_says(public_data):
+    accuracy = evaluate(Solver.load("en"), load_dataset("svamp").test).answer_accuracy
+    assert accuracy == pytest.approx(read_result(SHIPPED / "en/result.json")["test"]["answer_accuracy"], abs=0.002)
+    assert accuracy >= 0.35
+
+
+def test_the_chinese_model_scores_what_its_card_says(math23k):
+    accuracy = evaluate(Solver.load("zh"), math23k.test).answer_accuracy
+    assert accuracy == pytest.approx(read_result(SHIPPED / "zh/result.json")["test"]["answer_accuracy"], abs=0.002)
+    assert accuracy >= 0.72
+
+
+def test_the_language_picks_the_model():
+    solution = solve("A baker bakes six trays of 12 rolls and sells 45. How many rolls are left?")
+    assert solution.answer == 27 and not solution.text_doubts

@@ -1,0 +1,72 @@
+"""A trained model learns more, and forgets nothing on the way."""
+
+import shutil
+from dataclasses import replace
+from fractions import Fraction
+
+import pytest
+import torch
+from helpers import DECODERS, INPUTS, tiny
+
+from mile_nb import Problem, Solver, train
+from mile_nb.course.examples import BAKER, gold_of
+from mile_nb.data.batches import collate, prepare
+from mile_nb.encoders.recurrent import RecurrentEncoder
+from mile_nb.model.building import ENCODERS
+from mile_nb.training.fine_tuning import extend
+
+CLASS = INPUTS / "class_excel.csv"
+
+
+def test_a_shipped_model_learns_a_file(mile):
+    assert mile("train", "--data", CLASS, "--from", "en", "--out", "tuned")[0] == 0
+    tuned, shipped = Solver.load("tuned"), Solver.load("en")
+    assert "zoë" in tuned.vocabulary.ids and "zoë" not in shipped.vocabulary.ids and tuned.calibration is None
+    assert tuned.solve("A train runs for 7 hours. How many minutes is that?").answer == 420
+    assert tuned.solve(BAKER.text).answer == 27
+
+
+@pytest.mark.parametrize("decoder", DECODERS)
+def test_new_words_and_constants_leave_the_old_preferences_alone(decoder, few):
+    parent = train(tiny(decoder=decoder, cues=("echo",)), data=few, progress=False)
+    novel = Problem.from_text("Quokkas nap for 3 hours.", "3*60")
+    child = extend(parent, replace(parent.config, min_count=1), [novel], [Fraction(60)])
+
+    def number_odds(solver):
+        network, first = solver.network.eval(), solver.network.decoder.actions.first_number
+        batch = collate([prepare(novel, solver.vocabulary)])
+        log_probs = network.decoder(
+            network.encoder(batch), gold_of(network.decoder, [Problem.from_text(novel.text, "3*2")])
+        )
+        return log_probs[0, 1, first] - log_probs[0, 1, solver.network.decoder.actions.first_operand]
+
+    assert "quokkas" in child.vocabulary.ids
+    torch.testing.assert_close(number_odds(child), number_odds(parent))
+
+
+class PlainEmbedding(torch.nn.Embedding):
+    def forward(self, batch):
+        return super().forward(batch.tokens)
+
+
+def test_a_readers_own_table_of_words_grows_without_a_method_for_it(few, monkeypatch):
+    def build(config, vocabulary):
+        return RecurrentEncoder(PlainEmbedding(len(vocabulary.entries), 8), 8, 12)
+
+    monkeypatch.setitem(ENCODERS, "mine", build)
+    parent = train(tiny("mine"), data=few, progress=False)
+    child = extend(parent, replace(parent.config, min_count=1), [Problem.from_text("3 quokkas", "3")], [])
+    old = parent.network.encoder.embedding.weight
+    new = child.network.encoder.embedding.weight
+    assert len(new) == len(old) + 1 and torch.equal(new[:-1], old)
+
+
+def test_a_fine_tuned_bert_is_tuned_again_from_its_own_copy(tiny_bert, few, tmp_path):
+    source = shutil.copytree(tiny_bert, tmp_path / "source")
+    parent = train(tiny("bert", pretrained=source, frozen=False), tmp_path / "parent", data=few, progress=False)
+    shutil.rmtree(source)
+    config = tiny(start_from=tmp_path / "parent", pretrained_rate=0)
+    train(config, tmp_path / "child", data=few, progress=False)
+    shutil.rmtree(tmp_path / "parent")
+    child = Solver.load(tmp_path / "child")
+    torch.testing.assert_close(child.network.encoder.bert.state_dict(), parent.network.encoder.bert.state_dict())
