@@ -128,8 +128,9 @@ def _check_weights(folder: Path, stored: dict[str, str]) -> None:
 
 
 def _load_network(folder: Path, description: dict[str, Any], config: Config, vocabulary: Vocabulary) -> Network:
-    if config.encoder == "bert" and not config.frozen:  # such a model has its own copy of the pretrained one
-        config = replace(config, pretrained=str(folder / "pretrained"))
+    own_copy = folder / "pretrained"
+    if own_copy.is_dir() or (config.encoder == "bert" and not config.frozen):  # a lost copy must be an error
+        config = replace(config, pretrained=str(own_copy))
     constants = tuple(Fraction(text) for text in description["constants"])
     with torch.random.fork_rng(devices=[]):  # loading leaves the caller's random stream alone
         network = build_network(config, vocabulary, constants)
