@@ -77,6 +77,8 @@ _MOVED = {
     "formulas.notation:MAX_DEPTH": "formulas.lexer:MAX_DEPTH",
     "formulas.notation:MAX_LENGTH": "formulas.lexer:MAX_LENGTH",
     "formulas.notation:split_infix": "formulas.lexer:split_infix",
+    "scoring.comparison:decoder_report": "scoring.student_reports:decoder_report",
+    "scoring.comparison:significance_report": "scoring.student_reports:significance_report",
     "solver:best_device": "devices:choose_device",
     "training.assembly": "model.building",
     "training.calibration": "model.calibration",

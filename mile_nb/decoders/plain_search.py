@@ -15,7 +15,7 @@ import torch
 from torch import Tensor
 
 from .plain import Choose, encoded_text, write_mile, write_sequence, write_tree
-from ..interfaces import Decoder, Encoding
+from ..interfaces import Decoder, Encoding, State
 
 # %% ../../nbs/toolkit/decoders/plain_search.ipynb #f13f780f
 class Step(NamedTuple):
@@ -79,6 +79,20 @@ def first_step(decoder: Decoder[Any], encoding: Encoding, row: int = 0) -> Step:
     step = _Replay(write).next_step()
     assert step is not None, "every formula has at least one action"
     return step
+
+# %% ../../nbs/toolkit/decoders/plain_search.ipynb #7efa0648
+def unbatched_step(decoder: Decoder[Any], state: State) -> Step:
+    "The next choice in a decoder's own state of one row, such as `decoder.start` gives for one problem."
+    log_probs = decoder.score(state)[0]  # [actions]
+    allowed = log_probs.isfinite().nonzero()[:, 0].tolist()
+    return Step({action: log_probs[action] for action in allowed}, then=partial(_advance, decoder, state))
+
+
+def _advance(decoder: Decoder[Any], state: State, action: int) -> Step | None:
+    state = decoder.advance(state, torch.full_like(state.problem, action))
+    if state.done:
+        return None
+    return unbatched_step(decoder, state)
 
 # %% ../../nbs/toolkit/decoders/plain_search.ipynb #7e853893
 def plain_log_probability(first: Step, actions: Sequence[int]) -> Tensor:

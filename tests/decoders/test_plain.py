@@ -1,12 +1,14 @@
 """The batched decoders against the plain, one-problem versions."""
 
+from dataclasses import replace
+
 import pytest
 import torch
 from helpers import DECODERS, PROBLEMS, gradients, network, other_arities
 
 from mile_nb.course.examples import BAKER, CLUB, batch_of, gold_of
 from mile_nb.decoders.plain import encoded_text, write_mile, write_sequence, write_tree
-from mile_nb.decoders.plain_search import Step, first_step, plain_beam_search, plain_log_probability
+from mile_nb.decoders.plain_search import Step, first_step, plain_beam_search, plain_log_probability, unbatched_step
 from mile_nb.decoders.search import greedy_search
 from mile_nb.interfaces import PAD
 
@@ -90,3 +92,15 @@ def test_a_readers_own_steps_can_be_scored_and_searched():
     first = Step({5: torch.tensor(-0.25), 6: torch.tensor(-1.0)}, {5: last, 6: None}.get)
     assert plain_log_probability(first, [5, 8]) == -1.25
     assert plain_beam_search(first, width=2) == [(-0.75, [5, 7]), (-1.0, [6])]
+
+
+@pytest.mark.parametrize("decoder", DECODERS)
+@torch.no_grad()
+def test_a_search_finds_the_same_formulas_without_replaying(decoder):
+    model = network(decoder=decoder)
+    model.decoder.actions = replace(model.decoder.actions, max_terms=3)
+    encoding = model.encoder(batch_of(BAKER))
+    replayed = plain_beam_search(first_step(model.decoder, encoding), width=5)
+    stepped = plain_beam_search(unbatched_step(model.decoder, model.decoder.start(encoding)), width=5)
+    assert [actions for _, actions in stepped] == [actions for _, actions in replayed]
+    assert [total for total, _ in stepped] == pytest.approx([total for total, _ in replayed])
