@@ -5,12 +5,11 @@
 # %% auto #0
 __all__ = ['SURE', 'text_doubts', 'remarks', 'Solution']
 
-# %% ../nbs/toolkit/solution.ipynb #2558db32
-import math
+# %% ../nbs/toolkit/solution.ipynb #83fa0d4a
 import re
+from collections.abc import Sequence
 from dataclasses import dataclass, field
 from fractions import Fraction
-from html import escape
 from typing import Any
 
 from .data.batches import Example, prepare
@@ -20,7 +19,7 @@ from .data.tokens import UNKNOWN, Vocabulary, language
 from .decoders.search import Candidate
 from .errors import DataError
 from .explain.stepper import Explanation, explain
-from .formulas.drawing import as_text, mark_spans
+from .formulas.drawing import NO_MATHEMATICS, as_text, mark_spans, svg_image
 from .formulas.formula import Formula, Num
 from .model.calibration import Calibration
 from .network import Network
@@ -33,15 +32,18 @@ _DECIMAL_COMMA = re.compile(r"(?<![\d,])\d+,\d{1,2}(?![\d,])")
 
 def text_doubts(example: Example) -> tuple[str, ...]:
     "Why a model may have misread a text, whatever it answers."
-    text, own, doubts = example.problem.text, example.vocabulary.language, []
-    unknown = [id == UNKNOWN for id, token in zip(example.ids, example.tokens, strict=True) if token.text.isalpha()]
-    if not unknown:
+    text = example.problem.text
+    own_language = example.vocabulary.language
+    word_ids = [id for id, token in zip(example.ids, example.tokens, strict=True) if token.text.isalpha()]
+    doubts = []
+    if not word_ids:
         doubts.append("the text has no words")
-    elif language(text) != own:
-        doubts.append(f"the model reads {_LANGUAGES[own]}, and the text is in another language")
-    elif 2 * sum(unknown) > len(unknown):
-        doubts.append(f"most words are unknown to the model, which reads {_LANGUAGES[own]}")
-    if own == "en" and (comma := _DECIMAL_COMMA.search(text)):
+    elif language(text) != own_language:
+        doubts.append(f"the model reads {_LANGUAGES[own_language]}, and the text is in another language")
+    elif 2 * word_ids.count(UNKNOWN) > len(word_ids):
+        doubts.append(f"most words are unknown to the model, which reads {_LANGUAGES[own_language]}")
+    comma = _DECIMAL_COMMA.search(text)
+    if comma and own_language == "en":
         doubts.append(f"{comma[0]} was read as two numbers: a decimal needs a point")
     return tuple(doubts)
 
@@ -52,7 +54,14 @@ def _plain(value: Fraction) -> int | float:
 
 def _equation(candidate: Candidate) -> str:
     answer = _plain(candidate.value)
-    return f"{candidate.formula.to_infix()} = {f'{answer:.10g}' if isinstance(answer, float) else answer}"
+    shown = f"{answer:.10g}" if isinstance(answer, float) else str(answer)
+    return f"{candidate.formula.to_infix()} = {shown}"
+
+
+def _answer_probability(candidate: Candidate, candidates: tuple[Candidate, ...]) -> float:
+    "The summed probability of the candidates that reach this one's answer, averaged over the decoders."
+    decoders = {other.decoder for other in candidates}
+    return min(1.0, support(candidate, candidates) / len(decoders))
 
 
 def _runners_up(candidates: tuple[Candidate, ...]) -> tuple[Candidate, ...]:
@@ -64,44 +73,71 @@ def _runners_up(candidates: tuple[Candidate, ...]) -> tuple[Candidate, ...]:
 
 
 def _unused(formula: Formula, numbers: tuple[Number, ...]) -> tuple[Number, ...]:
-    used: set[Fraction] = formula.fold(
-        lambda leaf: {formula.leaf_value(leaf)} if isinstance(leaf, Num) else set(), lambda _, sets: set().union(*sets)
-    )[-1]
+    def of_leaf(leaf: Any) -> set[Fraction]:
+        return {formula.leaf_value(leaf)} if isinstance(leaf, Num) else set()
+
+    def of_term(operator: str, of_operands: Sequence[set[Fraction]]) -> set[Fraction]:
+        return set().union(*of_operands)
+
+    used = formula.fold(of_leaf, of_term)[-1]  # the values that the last term rests on
     return tuple(number for number in numbers if number.value not in used)
 
 # %% ../nbs/toolkit/solution.ipynb #daf48595
 def _record(solution: "Solution") -> dict[str, Any]:
-    return {
+    runners_up = [{"answer": _plain(other.value), "formula": other.formula.to_infix()} for other in solution.runners_up]
+    record = {
         "answer": solution.answer,
         "formula": solution.formula.to_infix() if solution.formula else None,
         "numbers": [_plain(number.value) for number in solution.problem.numbers],
         "confidence": solution.confidence,
         "calibrated": solution.calibration is not None,
-        "runners_up": [{"answer": _plain(c.value), "formula": c.formula.to_infix()} for c in solution.runners_up],
+        "runners_up": runners_up,
         "unused": [_plain(number.value) for number in solution.unused],
         "guess": solution.guess,
         "doubts": list(solution.doubts),
-    } | ({"error": solution.error} if solution.error else {})
+    }
+    if solution.error:
+        record["error"] = solution.error
+    return record
+
+# %% ../nbs/toolkit/solution.ipynb #90e352e6
+def _runners_up_shown(solution: "Solution") -> list[str]:
+    "The first runner-up, and the next two if they reach 1%."
+    shown: list[str] = []
+    for other in solution.runners_up[:3]:
+        probability = _answer_probability(other, solution.candidates)
+        if probability >= 0.01 or not shown:
+            shown.append(f"{_equation(other)} (probability {probability:.1%})")
+    return shown
 
 
 def remarks(solution: "Solution") -> list[str]:
     "The lines that go under an answer."
     if solution.formula is None:
         return []
-    unused = ", ".join(solution.problem.text[number.start : number.end] for number in solution.unused)
-    lines = [f"confidence {solution.confidence:.0%}" + " (not calibrated)" * (solution.calibration is None)]
-    lines += [f"this is a guess: {'; '.join(solution.doubts)}"] * solution.guess
-    lines += [f"not used: {unused}"] * bool(unused)
-    others = [(_equation(other), math.exp(other.log_probability)) for other in solution.runners_up[:3]]
-    shown = [f"{text} ({chance:.1%})" for place, (text, chance) in enumerate(others) if chance >= 0.01 or not place]
-    return lines + [f"runners-up: {'; '.join(shown)}"] * bool(shown)
+    scale = "not calibrated"
+    if solution.calibration is not None:
+        scale = f"calibrated from the model's probability, {solution.probability:.1%}"
+    lines = [f"confidence {solution.confidence:.0%} ({scale})"]
+    if solution.guess:
+        lines.append(f"this is a guess: {'; '.join(solution.doubts)}")
+    if solution.unused:
+        unused = [solution.problem.text[number.start : number.end] for number in solution.unused]
+        lines.append(f"not used: {', '.join(unused)}")
+    if solution.runners_up:
+        lines.append(f"runners-up: {'; '.join(_runners_up_shown(solution))}")
+    return lines
 
 
 def _html(solution: "Solution") -> str:
-    text = mark_spans(solution.problem.text, [(number.start, number.end) for number in solution.problem.numbers])
-    graph = solution.formula._repr_svg_() if solution.formula else ""
-    lines = [f"<b>{escape(repr(solution))}</b>", *map(as_text, remarks(solution))]
-    return f"<div><p>{text}</p>{graph}<p>{'<br>'.join(lines)}</p></div>"
+    spans = [(number.start, number.end) for number in solution.problem.numbers]
+    text = mark_spans(solution.problem.text, spans)
+    graph = ""
+    if solution.formula:
+        graph = svg_image(solution.formula._repr_svg_(), f"the computing graph of {solution.formula.to_infix()}")
+    lines = [f"<b>{as_text(repr(solution))}</b>"]
+    lines += [as_text(line) for line in remarks(solution)]
+    return f"<div class='{NO_MATHEMATICS}'><p>{text}</p>{graph}<p>{'<br>'.join(lines)}</p></div>"
 
 # %% ../nbs/toolkit/solution.ipynb #40d363d0
 SURE = 0.5  # below this confidence, an answer is a guess
@@ -130,8 +166,7 @@ class Solution:
     @property
     def probability(self) -> float:
         "The model's own probability for the candidates that reach this answer."
-        decoders = {candidate.decoder for candidate in self.candidates}
-        return min(1.0, support(self.candidates[0], self.candidates) / len(decoders)) if decoders else 0.0
+        return _answer_probability(self.candidates[0], self.candidates) if self.candidates else 0.0
 
     @property
     def confidence(self) -> float:
@@ -151,7 +186,11 @@ class Solution:
     @property
     def doubts(self) -> tuple[str, ...]:
         "Why the answer is only a guess."
-        return self.text_doubts + ("the confidence is low",) * (self.confidence < SURE) if self.candidates else ()
+        if not self.candidates:
+            return ()
+        if self.confidence < SURE:
+            return (*self.text_doubts, "the confidence is low")
+        return self.text_doubts
 
     @property
     def guess(self) -> bool:
@@ -160,11 +199,10 @@ class Solution:
     def explain(self) -> Explanation:
         "Step through the decoding: in Jupyter as a picture, and elsewhere as a line for each decoder."
         if self.origin is None or not self.candidates:
-            raise DataError(
-                f"there is no decoding to explain: {self.error or 'solve the problem again with its model'}"
-            )
+            cause = self.error or "solve the problem again with its model"
+            raise DataError(f"there is no decoding to explain: {cause}")
         network, vocabulary, width = self.origin
-        return explain(network, prepare(self.problem, vocabulary), self.candidates, width)
+        return explain(network, prepare(self.problem, vocabulary), self.candidates, width=width)
 
     def __getstate__(self) -> dict[str, Any]:
         return vars(self) | {"origin": None}  # a copy, or one sent to another process, leaves the network behind

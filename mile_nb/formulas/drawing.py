@@ -165,6 +165,9 @@ def graph_png(nodes: list[Node]) -> bytes:
             canvas.text((x - 2, y + 1), sign if can_draw(sign) else "op", size=size)
     return canvas.png()
 
+# %% ../../nbs/toolkit/formulas/drawing.ipynb #ddd842a2
+NO_MATHEMATICS = "tex2jax_ignore mathjax_ignore"
+
 # %% ../../nbs/toolkit/formulas/drawing.ipynb #75bc11e9
 def as_text(text: str) -> str:
     "Escape HTML, and wrap the signs that Jupyter would take for the start of mathematics."

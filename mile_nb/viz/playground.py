@@ -8,7 +8,6 @@ __all__ = ['add_stray', 'playground']
 # %% ../../nbs/toolkit/viz/playground.ipynb #e11cebcc
 import re
 from collections.abc import Mapping
-from html import escape
 from random import Random
 from typing import Any
 
@@ -16,41 +15,66 @@ import ipywidgets as widgets
 
 from ..data.tokens import language
 from ..errors import MileError
+from ..formulas.drawing import as_text
 from ..solver import Solver, solve
 
+# %% ../../nbs/toolkit/viz/playground.ipynb #25f9629d
 _STRAYS = {
     "en": ("The shop is {} years old. ", "Ben waits for {} minutes. ", "Cleo has {} kites. "),
     "zh": ("这家店开了{}年，", "阿朗等了{}分钟，", "小雨有{}只风筝，"),
 }
+_ENGLISH_STOP = re.compile(r"(?<!\S)(?P<word>\S+)[.!] +(?=[A-Z])")
+_CHINESE_STOP = re.compile(r"。(?=\S)|(?<!\d)，(?=\S)|，(?=[^\d\s])")  # but no comma between digits
+_ABBREVIATION = re.compile(r"[A-Z]|[a-z]\.[a-z]|^\W*(mrs?|ms|dr|prof|st|mt|vs?|etc|approx|no|ft|in|lbs?|oz)$")
+
+
+def _sentence_starts(text: str) -> list[int]:
+    starts = [0]
+    starts += [stop.end() for stop in _ENGLISH_STOP.finditer(text) if not _ABBREVIATION.search(stop["word"])]
+    starts += [stop.end() for stop in _CHINESE_STOP.finditer(text)]
+    return starts
 
 
 def add_stray(text: str, rng: Random) -> str:
     "A text with one more sentence, whose number does not matter, somewhere before the question."
-    starts = [0, *(match.end() for match in re.finditer(r"[.!] +(?=\S)|[，。](?=\S)", text))]
-    place = rng.choice(starts)
-    return text[:place] + rng.choice(_STRAYS[language(text)]).format(rng.randint(3, 60)) + text[place:]
+    place = rng.choice(_sentence_starts(text))
+    sentence = rng.choice(_STRAYS[language(text)]).format(rng.randint(3, 60))
+    return text[:place] + sentence + text[place:]
 
-# %% ../../nbs/toolkit/viz/playground.ipynb #d5ac23b9
+# %% ../../nbs/toolkit/viz/playground.ipynb #ca4467d2
+def _page(text: str, model: str, solvers: dict[str, Solver]) -> str:
+    "The HTML of a solution and its stepper, or of what went wrong. A model is loaded once, into `solvers`."
+    try:
+        if model and model not in solvers:
+            solvers[model] = Solver.load(model)
+        solution = solvers[model].solve(text) if model else solve(text)
+        page = solution._repr_html_()
+        if solution.candidates:
+            page += solution.explain()._repr_html_()
+    except MileError as error:
+        page = as_text(str(error))
+    return page
+
+
 def playground(text: str, models: Mapping[str, Solver] | None = None) -> Any:
     "Controls that solve the text again at every change, with a shipped model, one of `models`, or a folder's."
-    rng, solvers, screen = Random(0), dict(models or {}), widgets.Output()
+    rng = Random(0)
+    solvers = dict(models or {})
     box = widgets.Textarea(text, rows=3, layout={"width": "95%"})
     choices = ["en", "zh", *solvers]
     model = widgets.Combobox(options=choices, placeholder="by language; or a name or folder", continuous_update=False)
     button = widgets.Button(description="Add a stray number", layout={"width": "auto"})
+    screen = widgets.Output()
 
-    def refresh(_: object = None) -> None:
-        try:
-            if (name := model.value.strip()) and name not in solvers:
-                solvers[name] = Solver.load(name)
-            solution = solvers[name].solve(box.value) if name else solve(box.value)
-            page = solution._repr_html_() + (solution.explain()._repr_html_() if solution.candidates else "")
-        except MileError as error:
-            page = escape(str(error))
+    def refresh(change: object = None) -> None:
+        page = _page(box.value, model.value.strip(), solvers)
         screen.outputs = ({"output_type": "display_data", "data": {"text/html": page}, "metadata": {}},)
+
+    def add_a_stray(clicked: object) -> None:
+        box.value = add_stray(box.value, rng)
 
     box.observe(refresh, "value")
     model.observe(refresh, "value")
-    button.on_click(lambda _: setattr(box, "value", add_stray(box.value, rng)))
+    button.on_click(add_a_stray)
     refresh()
     return widgets.VBox([box, widgets.HBox([widgets.Label("Model:"), model, button]), screen])
