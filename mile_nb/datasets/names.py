@@ -47,3 +47,8 @@ class DataName:
     def hardest_by(self) -> str:
         "What such a split sorts the problems by: `number` or `formula`. It is empty for any other name."
         return self.alteration.partition("-")[0] if self.changes_split else ""
+
+    @property
+    def test_share(self) -> float:
+        "The share of all problems that such a split tests on. It is 0 for any other name."
+        return float(self.alteration.partition("-")[2]) if self.changes_split else 0.0

@@ -8,7 +8,7 @@ __all__ = ['read_quietly', 'read_problems']
 # %% ../../nbs/toolkit/readers/reading.ipynb #79f4009c
 import re
 import warnings
-from collections.abc import Sequence
+from collections.abc import Mapping, Sequence
 from dataclasses import replace
 from os import PathLike
 from pathlib import Path
@@ -17,35 +17,58 @@ from typing import Any
 from ..data.problems import Problem
 from ..errors import DataError
 from .columns import Columns
+from .commas import has_decimal_comma
 from .decoding import decode
+from .delimited import read_delimited
 from .json_rows import read_json
-from .labels import has_decimal_comma, make_problem
-from .tables import Row, read_delimited, read_frame, read_workbook
+from .labels import make_problem
+from .spreadsheets import read_frame, read_workbook
+from .tables import Row
 
-# %% ../../nbs/toolkit/readers/reading.ipynb #77c4b3e6
-def _file_rows(path: Path, columns: Columns, encoding: str | None, sheet: str | None) -> list[Row]:
+# %% ../../nbs/toolkit/readers/reading.ipynb #fcd447b8
+_ZIP_OPENING = b"PK\3\4"  # an xlsx file is a zip archive
+_UNREADABLE_OPENINGS = (b"\xd0\xcf\x11\xe0", b"\x1f\x8b", b"%PDF", b"<?xml", b"{\\rtf")
+_JSON_OPENING = re.compile(r'\s*(\[\s*)?\{\s*"')
+
+
+def _file_rows(path: Path, columns: Columns, *, encoding: str | None, sheet: str | None) -> list[Row]:
     try:
         content = path.read_bytes()
     except (OSError, ValueError) as error:
         raise DataError(getattr(error, "strerror", None) or str(error)) from error
-    if content.startswith(b"PK\3\4"):
+    if content.startswith(_ZIP_OPENING):
         return read_workbook(content, columns, sheet)
-    if content.startswith((b"\xd0\xcf\x11\xe0", b"\x1f\x8b", b"%PDF", b"<?xml", b"{\\rtf")):
+    if content.startswith(_UNREADABLE_OPENINGS):
         raise DataError("it is an xls, Word, PDF, XML or gzip file: save it as CSV, xlsx, JSON or plain text")
-    text, suffix = decode(content, encoding), path.suffix.lower()
-    if suffix in (".json", ".jsonl", ".ndjson") or re.match(r'\s*(\[\s*)?\{\s*"', text):
+    text = decode(content, encoding)
+    suffix = path.suffix.lower()
+    if suffix in (".json", ".jsonl", ".ndjson") or _JSON_OPENING.match(text):
         return read_json(text, columns)
     return read_delimited(text, columns, tabular=suffix in (".csv", ".tsv"))
 
-# %% ../../nbs/toolkit/readers/reading.ipynb #463af1cd
-def _problems(rows: Sequence[Row], decimal: str | None) -> list[Problem]:
-    labels = (row.cells.get(role, "")[:200] for row in rows for role in ("answer", "equation"))
-    marks, problems = decimal or (",." if any(map(has_decimal_comma, labels)) else ".,"), []
-    for count, row in enumerate(rows, 1):
-        problem = Problem("", row.cells.get("text", ""), defect=row.defect) if row.defect else None
-        names = {"id": row.cells.get("id") or str(count), "place": row.place, "split": row.cells.get("split", "")}
-        problems.append(replace(problem or make_problem(row.cells, marks), **names))  # type: ignore[arg-type]
-    return problems
+# %% ../../nbs/toolkit/readers/reading.ipynb #73d08831
+def _likely_marks(rows: Sequence[Row]) -> str:
+    "The two decimal marks, the likelier first."
+    for row in rows:
+        for role in ("answer", "equation"):
+            if has_decimal_comma(row.cells.get(role, "")[:200]):
+                return ",."
+    return ".,"
+
+
+def _problem(row: Row, count: int, marks: str) -> Problem:
+    if row.defect:
+        problem = Problem("", row.cells.get("text", ""), defect=row.defect)
+    else:
+        problem = make_problem(row.cells, marks)
+    return replace(problem, id=row.cells.get("id") or str(count), place=row.place, split=row.cells.get("split", ""))
+
+# %% ../../nbs/toolkit/readers/reading.ipynb #a0944ae0
+def _chosen_columns(chosen: Mapping[str, object]) -> Columns:
+    for role in chosen:
+        if role not in ("text", "equation", "answer", "id"):
+            raise DataError(f"unknown option {role!r} for reading a file")
+    return Columns({role: str(name) for role, name in chosen.items() if name is not None})
 
 
 def read_quietly(
@@ -54,21 +77,27 @@ def read_quietly(
     "`read_problems`, for a caller that reports the defects itself."
     if decimal not in (None, ".", ","):
         raise DataError(f"the decimal mark is '.' or ',', not {decimal!r}")
-    if unknown := set(chosen) - {"text", "equation", "answer", "id"}:
-        raise DataError(f"unknown option {unknown.pop()!r} for reading a file")
-    if not (is_path := isinstance(source, str | PathLike)) and not hasattr(source, "itertuples"):
+    columns = _chosen_columns(chosen)
+    is_path = isinstance(source, str | PathLike)
+    if not is_path and not hasattr(source, "itertuples"):
         raise DataError(f"problems are read from a file's path or a DataFrame, not from {type(source).__name__}")
-    columns = Columns({role: str(name) for role, name in chosen.items() if name is not None})
     try:
-        path = Path(source).expanduser() if is_path else None
-        rows = _file_rows(path, columns, encoding, sheet) if path else read_frame(source, columns)
+        if is_path:
+            rows = _file_rows(Path(source).expanduser(), columns, encoding=encoding, sheet=sheet)
+        else:
+            rows = read_frame(source, columns)
         if not rows:
             raise DataError("it holds no problem")
     except DataError as error:
-        raise DataError(f"cannot read {source if is_path else 'the DataFrame'}: {error}") from error
-    return _problems(rows, decimal)
+        name = source if is_path else "the DataFrame"
+        raise DataError(f"cannot read {name}: {error}") from error
+    marks = decimal or _likely_marks(rows)
+    return [_problem(row, count, marks) for count, row in enumerate(rows, 1)]
 
-# %% ../../nbs/toolkit/readers/reading.ipynb #7d6b80d5
+# %% ../../nbs/toolkit/readers/reading.ipynb #e88984aa
+_MOST_LISTED = 10  # bad rows in one warning
+
+
 def read_problems(
     source: Any,
     *,
@@ -81,8 +110,13 @@ def read_problems(
     decimal: str | None = None,
 ) -> list[Problem]:
     "Every row of a file or a DataFrame, in order. A bad row gives a problem with a `defect`, and a warning."
-    problems = read_quietly(source, encoding, sheet, decimal, text=text, equation=equation, answer=answer, id=id)
-    if bad := [f"{problem.place}: {problem.defect}" for problem in problems if problem.defect]:
-        more = f"; and {len(bad) - 10} more, each with its place and defect" * (len(bad) > 10)
-        warnings.warn(f"{len(bad)} of {len(problems)} rows cannot be used. {'; '.join(bad[:10])}{more}", stacklevel=2)
+    problems = read_quietly(
+        source, encoding=encoding, sheet=sheet, decimal=decimal, text=text, equation=equation, answer=answer, id=id
+    )
+    defects = [f"{problem.place}: {problem.defect}" for problem in problems if problem.defect]
+    if defects:
+        listed = "; ".join(defects[:_MOST_LISTED])
+        if len(defects) > _MOST_LISTED:
+            listed += f"; and {len(defects) - _MOST_LISTED} more, each with its place and defect"
+        warnings.warn(f"{len(defects)} of {len(problems)} rows cannot be used. {listed}", stacklevel=2)
     return problems
