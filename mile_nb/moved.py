@@ -108,6 +108,8 @@ _MOVED = {
     "training.preparation:training_problems": "training.examples:training_problems",
     "training.results": "scoring.results",
     "training.storage": "model.storage",
+    "viz.diagrams": "viz.data_structures",
+    "viz.pictures": "viz.plots",
     "viz.pictures:INK": "formulas.palette:INK",
     "viz.pictures:MODEL_COLOURS": "formulas.palette:MODEL_COLOURS",
 }

@@ -1,6 +1,15 @@
 project:
   type: website
   output-dir: _docs
+  render:  # of the assignments only their index: the others hold the solutions
+    - index.ipynb
+    - playground.ipynb
+    - lessons/*.ipynb
+    - experiments/*.ipynb
+    - reference/*.ipynb
+    - toolkit/**/*.ipynb
+    - assignments/index.ipynb
+    - slides/meeting.qmd
 
 format:
   html:
@@ -9,6 +18,7 @@ format:
     css: styles.css
     toc: true
     html-math-method: mathml
+    include-after-body: search_order.html
 
 website:
   title: mile_nb
@@ -23,6 +33,10 @@ website:
       - playground.ipynb
       - section: Lessons
         contents: lessons/*.ipynb
+      - text: Assignments
+        href: assignments/index.ipynb
+      - text: Slides
+        href: slides/meeting.qmd
       - section: Experiments
         contents: experiments/*.ipynb
       - section: Reference

@@ -8,7 +8,9 @@ __all__ = ['ForTheSite', 'signatures']
 # %% ../../nbs/toolkit/course/site.ipynb #eaff5d92
 import inspect
 import re
+from itertools import pairwise
 from operator import attrgetter
+from pathlib import Path
 from textwrap import fill
 from typing import Any
 
@@ -16,38 +18,57 @@ from IPython.display import Markdown
 
 import mile_nb
 
+# %% ../../nbs/toolkit/course/site.ipynb #77647add
+def _is_withheld(path: Path) -> bool:
+    "Whether a file belongs to the assignments, and is not their index page."
+    if path.parts[-2:] == ("assignments", "index.ipynb"):
+        return False
+    return ("nbs", "assignments") in pairwise(path.parts)
 
+
+def _without_withheld_links(markdown: str, folder: Path) -> str:
+    def replace(link: re.Match[str]) -> str:
+        target = (folder / link["target"]).resolve()
+        return link["text"] if _is_withheld(target) else link[0]
+
+    return re.sub(r"\[(?P<text>[^\[\]]*)\]\((?P<target>[^():#]+)(#[^()]*)?\)", replace, markdown)
+
+# %% ../../nbs/toolkit/course/site.ipynb #e514bd1b
 class ForTheSite:
     "An nbdev processor, called on each cell of a notebook."
 
     def __init__(self, nb: Any) -> None:
         self.file = ""
+        self.folder = Path(getattr(nb, "path_", "")).parent
 
     def __call__(self, cell: Any) -> None:
         if cell.cell_type == "markdown":
             cell.source = re.sub(r"\\tag\{(\d+)\}", r"\\qquad (\1)", cell.source)
+            cell.source = _without_withheld_links(cell.source, self.folder)
         elif cell.cell_type == "code":
-            if module := cell.directives_.get("default_exp"):
-                self.file, cell.source = f"mile_nb/{module.replace('.', '/')}.py", None
-            elif "export" in cell.directives_:
+            module = cell.directives_.get("default_exp")
+            if module:
+                self.file = f"mile_nb/{module.replace('.', '/')}.py"
+                cell.source = None  # which leaves the cell out
+            elif "export" in cell.directives_ or "exporti" in cell.directives_:
                 cell.source = f"#| filename: {self.file}\n{cell.source}"
 
 # %% ../../nbs/toolkit/course/site.ipynb #aea19310
 def _signature(name: str, item: Any) -> str:
     try:
-        signature = (
-            re.sub(r"(\w+\.)+(?=[A-Z])", "", str(inspect.signature(item))).replace("self, ", "").replace("self", "")
-        )
+        signature = str(inspect.signature(item))
     except ValueError:  # an exception class has none
         signature = ""
-    return fill(name + signature.removesuffix(" -> None"), 88, subsequent_indent="    ")
+    signature = re.sub(r"(\w+\.)+(?=[A-Z])", "", signature)  # a class goes without its module's name
+    signature = re.sub(r"\bself\b(, )?", "", signature)
+    signature = signature.removesuffix(" -> None")
+    return fill(name + signature, width=88, subsequent_indent="    ")
 
 
 def signatures(names: str) -> Any:
     "A heading, the signature and the description of each of these public names."
-    items = {name: attrgetter(name)(mile_nb) for name in names.split()}
-    return Markdown(
-        "\n\n".join(
-            f"### {n}\n\n```python\n{_signature(n, item)}\n```\n\n{inspect.getdoc(item)}" for n, item in items.items()
-        )
-    )
+    entries = []
+    for name in names.split():
+        item = attrgetter(name)(mile_nb)
+        entries.append(f"### {name}\n\n```python\n{_signature(name, item)}\n```\n\n{inspect.getdoc(item)}")
+    return Markdown("\n\n".join(entries))

@@ -29,7 +29,7 @@ _PIXELS_PER_INCH = 72  # which makes one of matplotlib's points a pixel
 def can_draw(text: str) -> bool:
     "Whether the font has every character of a text. It has no Chinese."
     characters = get_font(findfont(FONT)).get_charmap()
-    return all(ord(character) in characters for character in text)
+    return all(ord(character) in characters for character in text if not character.isspace())
 
 # %% ../../nbs/toolkit/formulas/canvas.ipynb #7266070d
 def _small_png(figure: Figure, colours: int) -> bytes:
@@ -47,18 +47,20 @@ class Canvas:
 
     def __init__(self, width: float, height: float, sharpness: float = 1.5) -> None:
         inches = (width / _PIXELS_PER_INCH, height / _PIXELS_PER_INCH)
-        self.figure = Figure(inches, dpi=sharpness * _PIXELS_PER_INCH, facecolor=WHITE, layout="none")
+        self.figure = Figure(figsize=inches, dpi=sharpness * _PIXELS_PER_INCH, facecolor=WHITE, layout="none")
         self.axes = self.figure.add_axes((0, 0, 1, 1), xlim=(0, width), ylim=(height, 0))
         self.axes.set_axis_off()
 
     def box(self, place: Rectangle, fill: str, edge: str = "none", radius: float = 8) -> None:
         left, top, width, height = place
         shape = f"round,pad=0,rounding_size={radius}"
-        patch = FancyBboxPatch((left, top), width, height, boxstyle=shape, facecolor=fill, edgecolor=edge, zorder=1)
+        patch = FancyBboxPatch(
+            xy=(left, top), width=width, height=height, boxstyle=shape, facecolor=fill, edgecolor=edge, zorder=1
+        )
         self.axes.add_patch(patch)
 
     def circle(self, centre: Point, radius: float) -> None:
-        self.axes.add_patch(Circle(centre, radius, facecolor=WHITE, edgecolor=INK, zorder=1))
+        self.axes.add_patch(Circle(xy=centre, radius=radius, facecolor=WHITE, edgecolor=INK, zorder=1))
 
     def text(
         self,
@@ -71,7 +73,7 @@ class Canvas:
     ) -> None:
         "A label whose middle is at the height of `place`."
         font = {"family": FONT, "size": size, "weight": weight, "color": colour, "linespacing": 1.3}
-        self.axes.text(*place, text, font, ha=align, va="center", parse_math=False, usetex=False, zorder=1)
+        self.axes.text(*place, s=text, fontdict=font, ha=align, va="center", parse_math=False, usetex=False, zorder=1)
 
     def curve(self, start: Point, turn: Point, end: Point) -> None:
         "A line that runs straight to `turn`, and from there bends like an S to `end`."

@@ -15,7 +15,7 @@ from mile_nb.formulas.palette import ACCENT, MODEL_COLOURS, MUTED
 from mile_nb.viz.flowcharts import Arrow, Box, Flowchart, Region, flowchart_png
 
 _PROBLEM = "A baker bakes 6 trays of\n12 rolls and sells 45 rolls.\nHow many rolls are left?"
-_TEXT = Box("text", (14, 58, 164, 78), _PROBLEM)
+_TEXT = Box("text", (14, 58, 164, 78), note=_PROBLEM)
 
 # %% ../../nbs/toolkit/viz/architectures.ipynb #3322de60
 _MILE = Flowchart(
@@ -32,56 +32,56 @@ _MILE = Flowchart(
     boxes=[
         _TEXT,
         Box("numbers", (14, 156, 164, 54), chips="N0=6 N1=12 N2=45"),
-        Box("tokens", (14, 230, 164, 50), "words and numbers, as ids"),
-        Box("encoder", (14, 300, 164, 112), "gives each token a vector,\nand sums up the text\nin one more"),
-        Box("operator head", (256, 58, 170, 78), "chooses what to do", chips="+ − × ÷ END"),
-        Box("operand heads", (456, 58, 182, 78), "point at slots of the pool", chips="N0 N1"),
+        Box("tokens", (14, 230, 164, 50), note="words and numbers, as ids"),
+        Box("encoder", (14, 300, 164, 112), note="gives each token a vector,\nand sums up the text\nin one more"),
+        Box("operator head", (256, 58, 170, 78), note="chooses what to do", chips="+ − × ÷ END"),
+        Box("operand heads", (456, 58, 182, 78), note="point at slots of the pool", chips="N0 N1"),
         Box(
             "memory update", (490, 168, 148, 78), "rewrites the used slots\nand the hidden state;\nadds the result, M0"
         ),
-        Box("hidden state", (264, 284, 366, 46), "one vector: where the solution stands"),
+        Box("hidden state", (264, 284, 366, 46), note="one vector: where the solution stands"),
         Box(
             "memory pool",
             (264, 338, 366, 72),
             note="a vector for each constant, number and earlier result",
             chips="1 2 π 100 | N0 N1 N2 | M0 M1",
         ),
-        Box("search", (706, 58, 140, 54), "keeps the likeliest\npartial formulas"),
-        Box("formula", (706, 130, 140, 58), "M0 = N0 × N1\nM1 = M0 − N2"),
-        Box("answer", (706, 206, 140, 50), "6 × 12 − 45 = 27"),
-        Box("mutation", (706, 300, 140, 50), "N0 × N1 or N1 × N0"),
-        Box("loss", (706, 368, 140, 50), "−log p(gold formula)"),
+        Box("search", (706, 58, 140, 54), note="keeps the likeliest\npartial formulas"),
+        Box("formula", (706, 130, 140, 58), note="M0 = N0 × N1\nM1 = M0 − N2"),
+        Box("answer", (706, 206, 140, 50), note="6 × 12 − 45 = 27"),
+        Box("mutation", (706, 300, 140, 50), note="N0 × N1 or N1 × N0"),
+        Box("loss", (706, 368, 140, 50), note="−log p(gold formula)"),
     ],
     arrows=[
         Arrow([(96, 136), (96, 156)]),
         Arrow([(96, 210), (96, 230)]),
         Arrow([(96, 280), (96, 300)]),
-        Arrow([(178, 316), (264, 316)], "summary", label_at=(216, 306), align="center"),
-        Arrow([(178, 378), (264, 378)], "numbers'\nvectors", label_at=(216, 362), align="center"),
-        Arrow([(341, 276), (341, 136)], "both heads read\nthe hidden state\nand the pool", label_at=(362, 206)),
+        Arrow([(178, 316), (264, 316)], label="summary", label_at=(216, 306), align="center"),
+        Arrow([(178, 378), (264, 378)], label="numbers'\nvectors", label_at=(216, 362), align="center"),
+        Arrow([(341, 276), (341, 136)], label="both heads read\nthe hidden state\nand the pool", label_at=(362, 206)),
         Arrow([(472, 276), (472, 136)]),
-        Arrow([(426, 97), (456, 97)], "×", label_at=(439, 87), align="center"),
-        Arrow([(564, 136), (564, 168)], "N0 × N1", label_at=(572, 151)),
-        Arrow([(564, 246), (564, 276)], "writes", label_at=(572, 260)),
-        Arrow([(650, 85), (706, 85)], "scores", label_at=(673, 75), align="center"),
+        Arrow([(426, 97), (456, 97)], label="×", label_at=(439, 87), align="center"),
+        Arrow([(564, 136), (564, 168)], label="N0 × N1", label_at=(572, 151)),
+        Arrow([(564, 246), (564, 276)], label="writes", label_at=(572, 260)),
+        Arrow([(650, 85), (706, 85)], label="scores", label_at=(673, 75), align="center"),
         Arrow([(776, 112), (776, 130)]),
         Arrow([(776, 188), (776, 206)]),
         Arrow([(776, 350), (776, 368)], dashed=True),
-        Arrow([(650, 393), (706, 393)], "scores", label_at=(673, 383), align="center", dashed=True),
+        Arrow([(650, 393), (706, 393)], label="scores", label_at=(673, 383), align="center", dashed=True),
     ],
 )
 
-# %% ../../nbs/toolkit/viz/architectures.ipynb #af1cddf2
-_ENCODER = Box("encoder", (14, 164, 164, 84), "gives each token a vector,\nand sums up the text\nin one more")
-_PREFIX = Box("formula", (706, 58, 140, 78), "in prefix order", chips="− × N0 N1 N2")
+# %% ../../nbs/toolkit/viz/architectures.ipynb #6bb24366
+_ENCODER = Box("encoder", (14, 164, 164, 84), note="gives each token a vector,\nand sums up the text\nin one more")
+_PREFIX = Box("formula", (706, 58, 140, 78), note="in prefix order", chips="− × N0 N1 N2")
 _SHARED_ARROWS = [
     Arrow([(96, 136), (96, 164)]),
-    Arrow([(178, 180), (216, 180), (216, 97), (256, 97)], "tokens'\nvectors", label_at=(216, 81), align="center"),
-    Arrow([(178, 220), (256, 220)], "summary", label_at=(216, 210), align="center"),
-    Arrow([(310, 176), (310, 136)], "query", label_at=(318, 157)),
-    Arrow([(400, 97), (460, 97)], "context", label_at=(428, 87), align="center"),
+    Arrow([(178, 180), (216, 180), (216, 97), (256, 97)], label="tokens'\nvectors", label_at=(216, 81), align="center"),
+    Arrow([(178, 220), (256, 220)], label="summary", label_at=(216, 210), align="center"),
+    Arrow([(310, 176), (310, 136)], label="query", label_at=(318, 157)),
+    Arrow([(400, 97), (460, 97)], label="context", label_at=(428, 87), align="center"),
     Arrow([(400, 192), (428, 192), (428, 120), (460, 120)]),
-    Arrow([(638, 97), (706, 97)], "search", label_at=(673, 87), align="center"),
+    Arrow([(638, 97), (706, 97)], label="search", label_at=(673, 87), align="center"),
 ]
 
 _SEQUENCE = Flowchart(
@@ -96,14 +96,16 @@ _SEQUENCE = Flowchart(
     boxes=[
         _TEXT,
         _ENCODER,
-        Box("lstm", (256, 176, 144, 72), "remembers what\nhas been written", title="LSTM"),
-        Box("attention", (256, 58, 144, 78), "looks at the tokens\nthat matter now"),
-        Box("prediction", (460, 58, 178, 78), "from a fixed vocabulary", chips="+ × 1 N0 N1 N2"),
+        Box("lstm", (256, 176, 144, 72), note="remembers what\nhas been written", title="LSTM"),
+        Box("attention", (256, 58, 144, 78), note="looks at the tokens\nthat matter now"),
+        Box("prediction", (460, 58, 178, 78), note="from a fixed vocabulary", chips="+ × 1 N0 N1 N2"),
         _PREFIX,
     ],
     arrows=[
         *_SHARED_ARROWS,
-        Arrow([(600, 136), (600, 224), (400, 224)], "the symbol just written", label_at=(510, 214), align="center"),
+        Arrow(
+            [(600, 136), (600, 224), (400, 224)], label="the symbol just written", label_at=(510, 214), align="center"
+        ),
     ],
 )
 
@@ -120,23 +122,23 @@ _GTS = Flowchart(
     boxes=[
         _TEXT,
         _ENCODER,
-        Box("goal", (256, 176, 144, 72), "one vector: what this\nnode must compute"),
-        Box("attention", (256, 58, 144, 78), "looks at the tokens\nthat matter to the goal"),
-        Box("prediction", (460, 58, 178, 78), "an operator or a leaf", chips="+ × | 1 N0 N1"),
+        Box("goal", (256, 176, 144, 72), note="one vector: what this\nnode must compute"),
+        Box("attention", (256, 58, 144, 78), note="looks at the tokens\nthat matter to the goal"),
+        Box("prediction", (460, 58, 178, 78), note="an operator or a leaf", chips="+ × | 1 N0 N1"),
         Box(
             "child goals",
             (460, 176, 148, 72),
             "the left goal at once,\nthe right goal when the\nleft subtree is finished",
         ),
-        Box("subtree", (460, 286, 178, 60), "merges a finished branch\ninto one vector"),
+        Box("subtree", (460, 286, 178, 60), note="merges a finished branch\ninto one vector"),
         _PREFIX,
     ],
     arrows=[
         *_SHARED_ARROWS,
-        Arrow([(490, 136), (490, 176)], "an operator", label_at=(497, 155)),
-        Arrow([(624, 136), (624, 286)], "a leaf", label_at=(618, 155), align="right"),
-        Arrow([(460, 224), (400, 224)], "next goal", label_at=(430, 236), align="center"),
-        Arrow([(490, 286), (490, 248)], "the left subtree", label_at=(497, 268)),
+        Arrow([(490, 136), (490, 176)], label="an operator", label_at=(497, 155)),
+        Arrow([(624, 136), (624, 286)], label="a leaf", label_at=(618, 155), align="right"),
+        Arrow([(460, 224), (400, 224)], label="next goal", label_at=(430, 236), align="center"),
+        Arrow([(490, 286), (490, 248)], label="the left subtree", label_at=(497, 268)),
     ],
 )
 
@@ -151,32 +153,38 @@ _TSN_MD = Flowchart(
         Region("Solving", (696, 146, 160, 286)),
     ],
     boxes=[
-        Box("text", (4, 176, 164, 78), _PROBLEM),
-        Box("teacher", (216, 58, 170, 68), "a solver that is trained\nfirst, and then frozen"),
-        Box("soft labels", (440, 58, 184, 68), "the teacher's probabilities\nat each step of the formula"),
-        Box("encoder", (216, 176, 110, 170), "shared by\nall decoders"),
-        Box("masks", (346, 290, 104, 56), "hide part of\nthe encoding"),
-        Box("decoders", (470, 176, 154, 44), "reads all of it", title="Decoder 1"),
-        Box("decoders", (470, 302, 154, 44), "reads a masked copy", title="Decoder 2"),
-        Box("diversity", (482, 239, 130, 44), "penalises agreeing"),
-        Box("significance", (346, 372, 278, 48), "optional: which numbers are needed?"),
-        Box("vote", (706, 176, 140, 170), "each decoder offers\nits best formulas,\nand the likeliest\nof them wins"),
+        Box("text", (4, 176, 164, 78), note=_PROBLEM),
+        Box("teacher", (216, 58, 170, 68), note="a solver that is trained\nfirst, and then frozen"),
+        Box("soft labels", (440, 58, 184, 68), note="the teacher's probabilities\nat each step of the formula"),
+        Box("encoder", (216, 176, 110, 170), note="shared by\nall decoders"),
+        Box("masks", (346, 290, 104, 56), note="hide part of\nthe encoding"),
+        Box("decoders", (470, 176, 154, 44), note="reads all of it", title="Decoder 1"),
+        Box("decoders", (470, 302, 154, 44), note="reads a masked copy", title="Decoder 2"),
+        Box("diversity", (482, 239, 130, 44), note="penalises agreeing"),
+        Box("significance", (346, 372, 278, 48), note="optional: which numbers are needed?"),
+        Box(
+            "vote",
+            (706, 176, 140, 170),
+            note="each decoder offers\nits best formulas,\nand the likeliest\nof them wins",
+        ),
         Box("formula", (706, 368, 140, 54), chips="− × N0 N1 N2"),
     ],
     arrows=[
         Arrow([(86, 176), (86, 92), (216, 92)], dashed=True),
         Arrow([(386, 92), (440, 92)], dashed=True),
-        Arrow([(547, 126), (547, 176)], "targets for every decoder", label_at=(539, 160), align="right", dashed=True),
+        Arrow(
+            [(547, 126), (547, 176)], label="targets for every decoder", label_at=(539, 160), align="right", dashed=True
+        ),
         Arrow([(547, 156), (638, 156), (638, 312), (624, 312)], dashed=True),
         Arrow([(168, 215), (216, 215)]),
-        Arrow([(326, 198), (470, 198)], "the encoding", label_at=(398, 188), align="center"),
+        Arrow([(326, 198), (470, 198)], label="the encoding", label_at=(398, 188), align="center"),
         Arrow([(326, 324), (346, 324)]),
         Arrow([(450, 324), (470, 324)]),
         Arrow([(547, 220), (547, 239)], dashed=True),
         Arrow([(547, 302), (547, 283)], dashed=True),
-        Arrow([(271, 346), (271, 396), (346, 396)], "numbers'\nvectors", label_at=(278, 380)),
-        Arrow([(624, 198), (706, 198)], "beam", label_at=(673, 188), align="center"),
-        Arrow([(624, 326), (706, 326)], "beam", label_at=(673, 316), align="center"),
+        Arrow([(271, 346), (271, 396), (346, 396)], label="numbers'\nvectors", label_at=(278, 380)),
+        Arrow([(624, 198), (706, 198)], label="beam", label_at=(673, 188), align="center"),
+        Arrow([(624, 326), (706, 326)], label="beam", label_at=(673, 316), align="center"),
         Arrow([(624, 396), (673, 396), (673, 338), (706, 338)]),
         Arrow([(776, 346), (776, 368)]),
     ],

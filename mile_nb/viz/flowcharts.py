@@ -113,9 +113,9 @@ def flowchart_png(chart: Flowchart, lit: Collection[str] = ()) -> bytes:
         canvas.box(frame, fill="none", edge=GREY, radius=11)
     for box in chart.boxes:
         if box.part in lit:
-            _draw_box(canvas, box, chart.colour, "lit")
+            _draw_box(canvas, box, colour=chart.colour, look="lit")
         else:
-            _draw_box(canvas, box, chart.colour, "dimmed" if lit else "plain")
+            _draw_box(canvas, box, colour=chart.colour, look="dimmed" if lit else "plain")
     for arrow in chart.arrows:
         canvas.arrow(arrow.points, MUTED, dashed=arrow.dashed)
         canvas.text(arrow.label_at, arrow.label, size=10, colour=MUTED, align=arrow.align)

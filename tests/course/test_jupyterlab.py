@@ -15,32 +15,18 @@ from pathlib import Path
 import nbformat
 import pytest
 from browser import CHROMIUM, expect_a_working_stepper, open_page
+from course_notebooks import NBS, outputs_of, prices_notebook, read
 from playwright.sync_api import expect
-
-from mile_nb import solve
 
 pytestmark = pytest.mark.skipif(not CHROMIUM, reason="needs chromium on the path")
 
-NOTEBOOKS = Path(__file__).parents[2] / "nbs"
 LESSON = "lessons/01_segmented_representation.ipynb"
-PRICES = "Ada has $5 and $3. How much has she?"
 PATIENCE = 240  # seconds, for a busy machine
 SETTINGS = {
     "notebook-extension/tracker": {"windowingMode": "none"},  # draw the cells that are out of sight too
     "apputils-extension/notification": {"fetchNews": "false", "checkForUpdates": False},
     "docmanager-extension/plugin": {"autosave": False},
 }
-
-
-def prices_notebook():
-    """A solution and its stepper with dollar signs, stored as outputs, under one real piece of mathematics."""
-    solution = solve(PRICES)
-    cells = [nbformat.v4.new_markdown_cell("$x^2$")]
-    for value, source in [(solution, "solution"), (solution.explain(), "solution.explain()")]:
-        output = nbformat.v4.new_output("display_data", {"text/html": value._repr_html_()})
-        code = f"from mile_nb import solve\nsolution = solve({PRICES!r})\n{source}"
-        cells.append(nbformat.v4.new_code_cell(code, outputs=[output]))
-    return nbformat.v4.new_notebook(cells=cells, metadata=nbformat.read(NOTEBOOKS / "index.ipynb", 4).metadata)
 
 
 def wait_for_address(server, runtime):
@@ -59,7 +45,7 @@ def lab(tmp_path_factory):
     home = tmp_path_factory.mktemp("lab")
     (home / "course/lessons").mkdir(parents=True)
     for name in ("index.ipynb", LESSON):
-        shutil.copy(NOTEBOOKS / name, home / "course" / name)
+        shutil.copy(NBS / name, home / "course" / name)
     nbformat.write(prices_notebook(), home / "course/prices.ipynb")
     for name, settings in SETTINGS.items():
         file = home / f"config/lab/user-settings/@jupyterlab/{name}.jupyterlab-settings"
@@ -132,8 +118,7 @@ def test_the_start_page_reads_well_untrusted_and_steps_once_it_is_run(open_noteb
 
 def test_a_lesson_shows_as_many_pictures_untrusted_as_when_it_is_run(open_notebook, tmp_path):
     page = open_notebook(LESSON)
-    cells = nbformat.read(NOTEBOOKS / LESSON, 4).cells
-    outputs = [output for cell in cells for output in cell.get("outputs", [])]
+    outputs = outputs_of(read(NBS / LESSON))
     expect(page.locator(".jp-OutputArea-output")).to_have_count(len(outputs), timeout=1000 * PATIENCE)
     page.screenshot(path=tmp_path / "before.png")
     expect(page.locator(".jp-RenderedSVG")).to_have_count(0)
@@ -151,7 +136,7 @@ def test_dollar_signs_stay_text_whether_or_not_the_notebook_is_trusted(open_note
 
     def expect_prices():
         page.locator(".jp-MarkdownOutput mjx-container").wait_for()  # the typesetter is at work
-        expect(outputs).to_contain_text(["$5 N0 and $3", "$5N0 and $3"])
+        expect(outputs).to_contain_text(["$5 N0 and spends $3", "$5N0 and spends $3"])
         expect(outputs.locator("mjx-container")).to_have_count(0)
 
     expect_prices()

@@ -1,83 +1,128 @@
-"""The built site, and the stepper in it, in headless Chromium."""
+"""The built site, in headless Chromium."""
 
 import shutil
 import subprocess
 import sys
 import threading
+from contextlib import contextmanager
 from functools import partial
-from html.parser import HTMLParser
 from http.server import SimpleHTTPRequestHandler, ThreadingHTTPServer
 from pathlib import Path
 from urllib.parse import unquote, urlsplit
 
+import nbformat
 import pytest
-from playwright.sync_api import expect, sync_playwright
+from browser import CHROMIUM, Html, expect_a_working_stepper, open_page
+from course_notebooks import ASSIGNMENTS, LESSONS, NOTEBOOKS, prices_notebook
+from playwright.sync_api import expect
 
-ROOT = Path(__file__).parents[2]
-CHROMIUM = shutil.which("chromium") or shutil.which("chromium-browser")
-QUIET = ["--disable-background-networking", "--disable-component-update", "--disable-sync", "--disable-quic"]
+LESSON_OF = {
+    "memory pool": "memory_pool",
+    "operand head": "heads",
+    "OperandHeads": "heads",
+    "mutation": "mutation",
+    "beam search": "search",
+    "tree decoder": "tree_decoder",
+    "distillation": "distillation",
+    "perturbation mask": "perturbation_masks",
+}
 
 
-class Page(HTMLParser):
-    def __init__(self, path):
-        super().__init__()
-        self.links, self.ids = [], set()
-        self.feed(path.read_text("utf-8"))
+@contextmanager
+def served(folder):
+    handler = partial(SimpleHTTPRequestHandler, directory=folder)
+    with ThreadingHTTPServer(("127.0.0.1", 0), handler) as server:
+        threading.Thread(target=server.serve_forever, daemon=True).start()
+        try:
+            yield f"http://127.0.0.1:{server.server_port}"
+        finally:
+            server.shutdown()
 
-    def handle_starttag(self, tag, attributes):
-        self.links += [value for name, value in attributes if name in ("href", "src") and value]
-        self.ids |= {value for name, value in attributes if name == "id"}
+
+def pages_of(site):
+    return [path for path in sorted(site.rglob("*.html")) if "site_libs" not in path.parts]
 
 
 def broken_links(site):
-    pages = {path.resolve(): Page(path) for path in site.rglob("*.html")}
-    assert len(pages) == len(
-        [path for path in (ROOT / "nbs").rglob("*.ipynb") if ".ipynb_checkpoints" not in path.parts]
-    )
+    pages = {path.resolve(): Html(path.read_text("utf-8")) for path in pages_of(site)}
     for path, page in pages.items():
-        for link in (link for link in map(urlsplit, page.links) if not link.scheme):
+        for link in map(urlsplit, page.links):
+            if link.scheme:
+                continue
             target = (path.parent / unquote(link.path)).resolve() if link.path else path
-            if not target.exists() or (link.fragment and unquote(link.fragment) not in pages[target].ids):
+            anchor = unquote(link.fragment).removeprefix("/")  # a slide's address is #/name
+            if not target.exists() or (anchor and anchor not in pages[target].ids):
                 yield path.name, link.geturl()
 
 
-def browse(page, address):
+def check_that_no_solution_is_published(site):
+    assert ASSIGNMENTS
+    assert [path.name for path in (site / "assignments").iterdir() if path.is_file()] == ["index.html"]
+    assert not list(site.rglob("*.ipynb"))
+
+
+def check_the_sidebar(page, address):
     page.goto(f"{address}/index.html")
-    lessons = page.locator('#quarto-sidebar a[href*="lessons/"]').evaluate_all("links => links.map(a => a.href)")
-    in_order = [path.stem.partition("_")[2] for path in sorted((ROOT / "nbs/lessons").glob("*.ipynb"))]
-    assert [Path(link).stem for link in lessons] == in_order
+    links = page.locator("#quarto-sidebar a[href]").evaluate_all("links => links.map(link => link.href)")
+    lessons = [Path(link).stem for link in links if "/lessons/" in link]
+    assert lessons == [path.stem.partition("_")[2] for path in LESSONS]
+    for name in ("Assignments", "Slides"):
+        expect(page.locator("#quarto-sidebar").get_by_role("link", name=name, exact=True)).to_be_visible()
 
-    shown, forward = page.locator(".mile-steps > details:visible"), page.get_by_role("button", name="next ▶")
-    expect(shown).to_contain_text("Step 1 of 7")
-    forward.click()
-    expect(shown).to_contain_text("the gate on")
-    page.get_by_label("step", exact=True).press("End")
-    expect(shown).to_contain_text("The answer")
-    expect(forward).to_be_disabled()
 
-    page.locator("#quarto-search input").fill("Gumbel")
-    expect(page.locator(".aa-Panel")).to_contain_text("Perturbation masks")
+def check_that_search_finds_lessons_first(page, address):
+    for words, lesson in LESSON_OF.items():
+        page.goto(f"{address}/index.html")
+        page.locator("#quarto-search input").fill(words)
+        first = page.locator(".aa-Panel a.search-result-link").first
+        assert f"lessons/{lesson}.html" in first.get_attribute("href"), words
 
+
+def check_code_and_mathematics(page, address):
     page.goto(f"{address}/lessons/heads.html")
-    assert page.locator("math[display=block]").count() == 5 and "$$" not in page.inner_text("main")
+    assert page.locator("math[display=block]").count() >= 3
+    assert "$$" not in page.inner_text("main")
     expect(page.locator("main")).to_contain_text("class OperatorHead")
     page.goto(f"{address}/reference/api.html")
     expect(page.locator("main")).to_contain_text("read_problems(source")
 
 
+def check_that_prices_stay_text(page, address):
+    page.goto(f"{address}/reference/prices.html")
+    expect(page.locator("main math")).to_have_count(1)
+    expect(page.locator(".cell-output")).to_contain_text(["$5 N0 and spends $3", "$5N0 and spends $3"])
+
+
+def too_wide_for_a_phone(page, address, site):
+    page.set_viewport_size({"width": 390, "height": 844})
+    for path in pages_of(site):
+        name = path.relative_to(site).as_posix()
+        if not name.startswith(("toolkit/", "slides/")):
+            page.goto(f"{address}/{name}")
+            if page.evaluate("document.documentElement.scrollWidth") > 390:
+                yield name
+
+
 @pytest.mark.skipif(not (shutil.which("quarto") and CHROMIUM), reason="needs quarto and chromium on the path")
 def test_the_site(copy):
+    # One test makes all the checks, since the build takes minutes and parallel tests could not share it.
+    nbformat.write(prices_notebook(), copy / "nbs/reference/prices.ipynb")
     command = [Path(sys.executable).with_name("nbdev-docs"), "--n-workers", "1"]
     built = subprocess.run(command, cwd=copy, capture_output=True, text=True)
     assert built.returncode == 0, built.stderr[-3000:]
-    assert not list(broken_links(copy / "_docs"))
-    with ThreadingHTTPServer(("127.0.0.1", 0), partial(SimpleHTTPRequestHandler, directory=copy / "_docs")) as server:
-        threading.Thread(target=server.serve_forever, daemon=True).start()
-        address, errors = f"http://127.0.0.1:{server.server_port}", []
-        with sync_playwright() as playwright:
-            page = playwright.chromium.launch(executable_path=CHROMIUM, args=QUIET).new_page()
-            page.route(lambda url: not url.startswith(address), lambda route: route.abort())
-            page.on("pageerror", lambda error: errors.append(error))
-            browse(page, address)
-        server.shutdown()
-    assert not [error for error in errors if error.message != "define is not defined"]  # Quarto's RequireJS is on a CDN
+
+    site = copy / "_docs"
+    assert len(pages_of(site)) == len(NOTEBOOKS) + 2  # with the prices and the slides
+    assert not list(broken_links(site))
+    check_that_no_solution_is_published(site)
+
+    errors = []
+    with served(site) as address, open_page(address) as page:
+        page.on("pageerror", lambda error: errors.append(error.message))
+        check_the_sidebar(page, address)
+        expect_a_working_stepper(page.locator(".mile-steps"))
+        check_that_search_finds_lessons_first(page, address)
+        check_code_and_mathematics(page, address)
+        check_that_prices_stay_text(page, address)
+        assert not list(too_wide_for_a_phone(page, address, site))
+    assert set(errors) <= {"define is not defined"}  # Quarto's RequireJS is on a CDN

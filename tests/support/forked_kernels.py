@@ -26,7 +26,9 @@ def serve(arguments, folder, environment):
 class Fork:
     """The part of `subprocess.Popen` that a provisioner uses."""
 
-    stdin = stdout = stderr = None
+    stdin = None
+    stdout = None
+    stderr = None
 
     def __init__(self, *arguments):
         context = multiprocessing.get_context("forkserver")
@@ -47,8 +49,10 @@ class Fork:
 
 class ForkingProvisioner(LocalProvisioner):
     async def launch_kernel(self, cmd, **options):
-        self.process = Fork(cmd[cmd.index("-f") :], options["cwd"], options["env"])
-        self.pid = self.pgid = self.process.process.pid
+        arguments = cmd[cmd.index("-f") :]  # those of the kernel, without the command that would start Python
+        self.process = Fork(arguments, options["cwd"], options["env"])
+        self.pid = self.process.process.pid
+        self.pgid = self.pid
         return self.connection_info
 
 
