@@ -4,10 +4,12 @@
 
 # %% auto #0
 __all__ = ['CROWDS', 'PLACES', 'TIMES', 'GAINS', 'LOSSES', 'ARRIVALS', 'DEPARTURES', 'DEEDS', 'HOLDERS', 'SHARERS', 'PERIODS',
-           'Cast']
+           'Scene', 'Cast', 'series']
 
 # %% ../../../nbs/toolkit/datasets/synthetic/cast.ipynb #8f3e7e9d
 from random import Random
+
+from .templates import fill
 
 
 def _listed(text: str) -> list[str]:
@@ -18,6 +20,7 @@ _PEOPLE = {
     "she": "Ada, Cleo, Farah, Hana, Lena, Mia, Nora, Olga, Priya, Rosa, Sana, Tess, Uma, Vera, Yara, Zoe, The nurse",
     "he": "Ben, Dev, Emil, Gus, Ivo, Jun, Kofi, Leo, Milo, Noah, Omar, Ravi, Theo, Umar, The baker, The farmer",
 }
+_EVERYONE = [(name, pronoun) for pronoun, names in _PEOPLE.items() for name in _listed(names)]
 _FOOD = _listed("apples, plums, figs, pears, rolls, cakes, cookies, muffins, eggs, carrots, sweets, pies, melons, nuts")
 _GOODS = _listed(
     "pencils, stamps, shells, cards, buttons, beads, books, stickers, marbles, candles, kites, cups, toys, coins, hats,"
@@ -35,34 +38,44 @@ TIMES = [
     _listed("on the first day, on the second day, on the third day, on the last day"),
 ]
 
-# %% ../../../nbs/toolkit/datasets/synthetic/cast.ipynb #3db320a1
-def _verbs(text: str) -> list[list[str]]:
+# %% ../../../nbs/toolkit/datasets/synthetic/cast.ipynb #f00b3b10
+def _pairs(text: str) -> list[list[str]]:
     return [entry.split("/") for entry in _listed(text)]
 
 
-GAINS = _verbs("buy/bought, find/found, get/got, make/made, win/won, receive/received, collect/collected, add/added")
-LOSSES = _verbs(
+GAINS = _pairs("buy/bought, find/found, get/got, make/made, win/won, receive/received, collect/collected, add/added")
+LOSSES = _pairs(
     "sell/sold, lose/lost, use/used, give away/gave away, throw away/threw away, eat/ate, break/broke, give/gave,"
     "remove/removed, take out/took out, return/returned"
 )
-ARRIVALS = _verbs("arrive/arrived, come/came, join them/joined them, get on/got on, come in/came in")
-DEPARTURES = _verbs("leave/left, go home/went home, get off/got off, go away/went away, run off/ran off")
+ARRIVALS = _pairs("arrive/arrived, come/came, join them/joined them, get on/got on, come in/came in")
+DEPARTURES = _pairs("leave/left, go home/went home, get off/got off, go away/went away, run off/ran off")
 DEEDS = [
-    (_verbs("have/had, buy/bought, sell/sold, find/found, collect/collected, need/needed, pack/packed"), _GOODS),
-    (_verbs("have/had, eat/ate, pick/picked, bake/baked, sell/sold, order/ordered, make/made, grow/grew"), _FOOD),
-    (_verbs("read/read, write/wrote, finish/finished, copy/copied"), _listed("pages, letters, poems, stories, notes")),
-    (_verbs("walk/walked, run/ran, swim/swam, drive/drove, ride/rode"), _listed("miles, metres, laps, kilometres")),
-    (_verbs("spend/spent, earn/earned, save/saved, pay/paid"), _listed("dollars, euros, cents, pounds")),
-    (_verbs("see/saw, count/counted, feed/fed, invite/invited, draw/drew"), CROWDS),
-    (_verbs("use/used, pour/poured, need/needed"), _listed("cups of rice, cups of milk, cups of oil, cups of water")),
-    (_verbs("score/scored, do/did, practise/practised"), _listed("points, goals, jumps, sums, throws")),
+    (_pairs("have/had, buy/bought, sell/sold, find/found, collect/collected, need/needed, pack/packed"), _GOODS),
+    (_pairs("have/had, eat/ate, pick/picked, bake/baked, sell/sold, order/ordered, make/made, grow/grew"), _FOOD),
+    (_pairs("read/read, write/wrote, finish/finished, copy/copied"), _listed("pages, letters, poems, stories, notes")),
+    (_pairs("walk/walked, run/ran, swim/swam, drive/drove, ride/rode"), _listed("miles, metres, laps, kilometres")),
+    (_pairs("spend/spent, earn/earned, save/saved, pay/paid"), _listed("dollars, euros, cents, pounds")),
+    (_pairs("see/saw, count/counted, feed/fed, invite/invited, draw/drew"), CROWDS),
+    (_pairs("use/used, pour/poured, need/needed"), _listed("cups of rice, cups of milk, cups of oil, cups of water")),
+    (_pairs("score/scored, do/did, practise/practised"), _listed("points, goals, jumps, sums, throws")),
 ]
-HOLDERS = _verbs(
+HOLDERS = _pairs(
     "box/boxes, bag/bags, shelf/shelves, row/rows, pack/packs, basket/baskets, tray/trays, pile/piles, jar/jars,"
     "group/groups, crate/crates, table/tables, room/rooms, album/albums"
 )
-SHARERS = _verbs("friend/friends, child/children, team/teams, pupil/pupils, guest/guests, class/classes, person/people")
-PERIODS = _verbs("day/days, hour/hours, week/weeks, minute/minutes, game/games, trip/trips, month/months, round/rounds")
+SHARERS = _pairs("friend/friends, child/children, team/teams, pupil/pupils, guest/guests, class/classes, person/people")
+PERIODS = _pairs("day/days, hour/hours, week/weeks, minute/minutes, game/games, trip/trips, month/months, round/rounds")
+
+# %% ../../../nbs/toolkit/datasets/synthetic/cast.ipynb #a07d56da
+_IN_ALL = ["in all", "altogether", "in total", ""]
+_ASIDE = """
+    {other} [has|bought|sold|found|lost] {number} {thing}
+    | {who} also [has|had|bought|saw|made] {number} {thing}
+    | there [are|were] {number} {crowd} {place}
+    | {other} is {number} years old
+    | {other} waited {number} seconds
+"""
 
 # %% ../../../nbs/toolkit/datasets/synthetic/cast.ipynb #06db1cce
 class Cast:
@@ -70,11 +83,14 @@ class Cast:
 
     def __init__(self, rng: Random, taken: tuple[float, ...] = ()) -> None:
         self.taken: set[float] = {1, 2, 100, *taken}
-        self.rng, self.top = rng, rng.choice([12, 20, 60, 99, 500])
-        everyone = [(name, pronoun) for pronoun, names in _PEOPLE.items() for name in _listed(names)]
-        (self.hero, self.pronoun), *others = rng.sample(everyone, 5)
-        self.others = [name for name, _ in others]
+        self.rng = rng
+        self.top = rng.choice([12, 20, 60, 99, 500])  # how large this problem's numbers are
+        people = rng.sample(_EVERYONE, 5)
+        self.hero, self.pronoun = people[0]
+        self.others = [name for name, _ in people[1:]]
         self.things = self.kinds_of(rng.choice([_FOOD, _GOODS]))
+        who = [self.hero, self.pronoun, self.pronoun]
+        self._slots: dict[str, object] = {"hero": self.hero, "he": self.pronoun, "who": who, "in_all": _IN_ALL}
 
     def kinds_of(self, things: list[str]) -> list[str]:
         "Four things to tell apart: by their nouns, or only by an adjective."
@@ -91,28 +107,44 @@ class Cast:
         self.taken.add(value)
         return value
 
+    def say(self, template: str, **slots: object) -> str:
+        "A template, filled in from the given slots and the cast's own."
+        return fill(template, self._slots | slots, self.rng)
+
     def one(self, *ways: str) -> str:
+        "One of several finished texts."
         return self.rng.choice(ways)
 
     def maybe(self, words: str, chance: float = 0.5) -> str:
+        "A finished text, or nothing."
         return words if self.rng.random() < chance else ""
 
     @property
     def who(self) -> str:
         "The hero, by name or by pronoun."
-        return self.one(self.hero, self.pronoun, self.pronoun)
+        return self.say("{who}")
 
     @property
     def in_all(self) -> str:
-        return self.one("in all", "altogether", "in total", "")
+        "A phrase that asks for a total, or nothing."
+        return self.say("{in_all}")
 
     def aside(self) -> str:
         "A sentence with a number that no question needs."
-        number, thing, other = self.number(), self.things[-1], self.others[-1]
-        return self.one(
-            f"{other} {self.one('has', 'bought', 'sold', 'found', 'lost')} {number} {thing}",
-            f"{self.who} also {self.one('has', 'had', 'bought', 'saw', 'made')} {number} {thing}",
-            f"there {self.one('are', 'were')} {number} {self.rng.choice(CROWDS)} {self.rng.choice(PLACES)}",
-            f"{other} is {number} years old",
-            f"{other} waited {number} seconds",
-        )
+        number = self.number()
+        return self.say(_ASIDE, number=number, thing=self.things[-1], other=self.others[-1], crowd=CROWDS, place=PLACES)
+
+# %% ../../../nbs/toolkit/datasets/synthetic/cast.ipynb #214ff35b
+Scene = tuple[list[str], list[tuple[str, str]]]  # the facts, and each possible question with its equation
+
+
+def series(parts: list[str]) -> str:
+    "The parts joined as in 'a, b and c'."
+    if len(parts) == 1:
+        return parts[0]
+    return ", ".join(parts[:-1]) + " and " + parts[-1]
+
+# %% ../../../nbs/toolkit/datasets/synthetic/cast.ipynb #04448e4f
+def sum_of(values: list[int]) -> str:
+    "The values added up, as part of an equation."
+    return "(" + "+".join(map(str, values)) + ")"
