@@ -15,7 +15,7 @@ from matplotlib.textpath import text_to_path
 
 from ..data.numbers import find_numbers
 from ..formulas.canvas import FONT, Canvas
-from ..formulas.palette import COLOURS, MUTED, PALE, tint
+from ..formulas.palette import COLOURS, INK, MUTED, PALE, tint
 from ..formulas.values import format_value
 
 # %% ../../nbs/toolkit/course/text_figures.ipynb #5bf9decc
@@ -53,7 +53,9 @@ def _draw_word(canvas: Canvas, word: _Word, left: float, middle: float) -> None:
     centre = left + width / 2
     if word.fill:
         canvas.box((left, middle - 13, width, 26), fill=word.fill, radius=5)
-    canvas.text((centre, middle), word.text, size=_WORD_SIZE)
+    # Words share a baseline: centring each on its own would lift those with a g or a y.
+    font = {"family": FONT, "size": _WORD_SIZE, "color": INK}
+    canvas.axes.text(centre, middle + 5, word.text, fontdict=font, ha="center", va="baseline", parse_math=False)
     canvas.text((centre, middle - 22), word.above, size=_NOTE_SIZE, weight="bold")
     for line, note in enumerate(word.below):
         canvas.text((centre, middle + 23 + 14 * line), note, size=_NOTE_SIZE, colour=MUTED)
