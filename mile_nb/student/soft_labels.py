@@ -29,48 +29,72 @@ from .distillation import Teacher
 
 # %% ../../nbs/toolkit/student/soft_labels.ipynb #92ec08b9
 LABEL_FORMAT = 1
+_BATCH_SIZE = 64
+_Key = tuple[str, tuple[int, ...]]
 
 
-def _path(teacher: Teacher, keys: Sequence[tuple[str, tuple[int, ...]]]) -> Path:
+def _key(problem: Problem, target: Sequence[int]) -> _Key:
+    "A problem's text and its gold actions, without padding."
+    return problem.text, tuple(action for action in target if action != PAD)
+
+
+def _path(teacher: Teacher, keys: Sequence[_Key]) -> Path:
     "A file name that changes with the teacher's weights, its vocabulary, the texts and the targets."
     weights = {name: to_host(tensor).contiguous() for name, tensor in teacher.network.state_dict().items()}
-    digest = hashlib.sha256(save(weights) + ascii((teacher.vocabulary.entries, keys)).encode()).hexdigest()
+    inputs = ascii((teacher.vocabulary.entries, keys)).encode()
+    digest = hashlib.sha256(save(weights) + inputs).hexdigest()
     return cache_folder() / "soft_labels" / f"{digest[:24]}-v{LABEL_FORMAT}.safetensors"
 
-
+# %% ../../nbs/toolkit/student/soft_labels.ipynb #77645193
 def _compute(teacher: Teacher, problems: Sequence[Problem], targets: Sequence[Sequence[int]], progress: bool) -> Tensor:
-    "The real steps of all problems, one after another: [steps, actions]."
+    "The log-probabilities at the real steps of all problems, one after another: [steps, actions]."
     parts = []
-    for start in tqdm(range(0, len(problems), 64), desc="soft labels", disable=not progress):
-        group = targets[start : start + 64]
-        log_probs = to_host(teacher(problems[start : start + 64], pad(group)))
-        parts.append(log_probs[pad([[1] * len(target) for target in group]) > 0])
+    for start in tqdm(range(0, len(problems), _BATCH_SIZE), desc="soft labels", disable=not progress):
+        group = slice(start, start + _BATCH_SIZE)
+        gold = pad(targets[group])  # [batch, steps]
+        log_probs = to_host(teacher(problems[group], gold))  # [batch, steps, actions]
+        lengths = torch.tensor([len(target) for target in targets[group]])
+        real = torch.arange(gold.shape[1]) < lengths[:, None]  # [batch, steps]
+        parts.append(log_probs[real])
     width = max(part.shape[1] for part in parts)
     return torch.cat([F.pad(part, (0, width - part.shape[1]), value=-torch.inf) for part in parts])
+
+
+def _read(path: Path) -> Tensor | None:
+    "A saved table, or `None` if its file is missing or damaged."
+    try:
+        return load(path.read_bytes())["log_probs"]
+    except (OSError, SafetensorError):
+        return None
 
 # %% ../../nbs/toolkit/student/soft_labels.ipynb #c4d5480b
 class SavedLabels:
     "Stands in for a teacher when each problem has one fixed target: its labels are computed once, and kept on disk."
 
     def __init__(self, teacher: Teacher, problems: Sequence[Problem], progress: bool = False) -> None:
-        labelled = [(problem, problem.formula) for problem in sorted(problems, key=lambda problem: len(problem.text))]
-        targets = [teacher.network.decoder.to_actions(formula) for _, formula in labelled if formula]
-        problems = [problem for problem, formula in labelled if formula]
-        keys = [self._key(problem, target) for problem, target in zip(problems, targets, strict=True)]
-        self.path, table = _path(teacher, keys), None
-        with suppress(OSError, SafetensorError):  # a missing or damaged file is made again
-            table = load(self.path.read_bytes())["log_probs"]
+        labelled = []
+        targets = []
+        for problem in sorted(problems, key=lambda problem: len(problem.text)):  # like lengths need little padding
+            if problem.formula:
+                labelled.append(problem)
+                targets.append(teacher.network.decoder.to_actions(problem.formula))
+        keys = [_key(problem, target) for problem, target in zip(labelled, targets, strict=True)]
+
+        self.path = _path(teacher, keys)
+        table = _read(self.path)
         if table is None:
-            table = _compute(teacher, problems, targets, progress)
+            table = _compute(teacher, labelled, targets, progress=progress)
             with suppress(MileError):  # training does not need a cache that it can write
                 write_atomically(self.path, save({"log_probs": table}))
         self.table = torch.cat([table, certain_pad(table)[None]])  # the last row serves all padding
-        ends = torch.tensor([len(target) for target in targets]).cumsum(0).tolist()
-        self.rows = {key: range(end - len(target), end) for key, end, target in zip(keys, ends, targets, strict=True)}
 
-    @staticmethod
-    def _key(problem: Problem, target: Sequence[int]) -> tuple[str, tuple[int, ...]]:
-        return problem.text, tuple(action for action in target if action != PAD)
+        self.rows: dict[_Key, range] = {}  # where each problem's steps lie in the table
+        start = 0
+        for key, target in zip(keys, targets, strict=True):
+            self.rows[key] = range(start, start + len(target))
+            start += len(target)
 
     def __call__(self, problems: Sequence[Problem], gold: Tensor) -> Tensor:
-        return self.table[pad([self.rows[self._key(*pair)] for pair in zip(problems, gold.tolist(), strict=True)], -1)]
+        "The teacher's log-probabilities along `gold`: [batch, steps, actions]."
+        rows = [self.rows[_key(problem, target)] for problem, target in zip(problems, gold.tolist(), strict=True)]
+        return self.table[pad(rows, -1)]

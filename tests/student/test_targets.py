@@ -29,5 +29,5 @@ def test_regrouping_gives_one_regrouped_target():
 
 
 def test_an_unknown_mode_is_refused_with_the_choices():
-    with pytest.raises(ModelError, match="shuffle.*regroup"):
+    with pytest.raises(ModelError, match=r"shuffle.*regroup"):
         targets_for(LABEL, "shuffle", Random(0))
