@@ -1,5 +1,6 @@
 """Builds the package from the values in settings.ini."""
 
+import shutil
 from configparser import ConfigParser
 from pathlib import Path
 
@@ -7,15 +8,21 @@ from setuptools import find_packages, setup
 from setuptools.command.build_py import build_py
 
 
-class BuildWithResults(build_py):
-    """Copies the committed results into the package, where the lessons find them outside a clone."""
+class BuildWithCourse(build_py):
+    """Copies the course into the package, as mile_nb/nbs. MANIFEST.in says which files belong to it."""
 
     def run(self) -> None:
         super().run()
-        for path in [Path("nbs/experiments/published.json"), *Path("nbs/experiments/results").glob("*.json")]:
-            target = Path(self.build_lib, "mile_nb", path.relative_to("nbs"))
-            target.parent.mkdir(parents=True, exist_ok=True)
-            target.write_bytes(path.read_bytes())
+        if self.editable_mode:  # the package then reads the clone's own nbs/
+            return
+        package = Path(self.build_lib, "mile_nb")
+        shutil.rmtree(package / "nbs", ignore_errors=True)  # an earlier build may have left files that are now gone
+        self.run_command("egg_info")
+        for name in self.get_finalized_command("egg_info").filelist.files:
+            if Path(name).parts[0] == "nbs":
+                target = package / name
+                target.parent.mkdir(parents=True, exist_ok=True)
+                shutil.copyfile(name, target)
 
 
 parser = ConfigParser()
@@ -32,7 +39,7 @@ setup(
     packages=find_packages(include=["mile_nb", "mile_nb.*"]),
     package_data={"mile_nb": ["py.typed", "models/*/*"]},
     include_package_data=False,
-    cmdclass={"build_py": BuildWithResults},
+    cmdclass={"build_py": BuildWithCourse},
     install_requires=settings["requirements"].split(),
     extras_require={"dev": settings["dev_requirements"].split()},
     entry_points={"console_scripts": settings["console_scripts"].split()},
