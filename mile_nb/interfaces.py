@@ -19,10 +19,13 @@ import torch.nn.functional as F
 from torch import Tensor, nn
 
 from .data.batches import Batch
-from .data.problems import MAX_TERMS
+from .data.fields import MAX_TERMS
 from .devices import to_device, to_host
 from .errors import ModelError
-from .formulas.formula import CONSTANTS, DEFAULT_OPERATORS, OPERATORS, Constant, Formula, Num, Operand, Ref
+from .formulas.formula import Formula
+from .formulas.operators import DEFAULT_OPERATORS, OPERATORS
+from .formulas.terms import Constant, Num, Operand, Ref
+from .formulas.values import CONSTANTS
 
 # %% ../nbs/toolkit/interfaces.ipynb #04933108
 def pick(table: Tensor, indices: Tensor) -> Tensor:

@@ -13,14 +13,16 @@ from fractions import Fraction
 from typing import Any
 
 from .data.batches import Example, prepare
+from .data.characters import language
 from .data.numbers import Number
 from .data.problems import Problem, same_answer
-from .data.tokens import UNKNOWN, Vocabulary, language
+from .data.tokens import UNKNOWN, Vocabulary
 from .decoders.search import Candidate
 from .errors import DataError
 from .explain.stepper import Explanation, explain
 from .formulas.drawing import NO_MATHEMATICS, as_text, mark_spans, svg_image
-from .formulas.formula import Formula, Num
+from .formulas.formula import Formula
+from .formulas.terms import Num
 from .model.calibration import Calibration
 from .network import Network
 from .student.voting import support

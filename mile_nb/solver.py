@@ -15,8 +15,9 @@ from typing import overload
 import torch
 
 from .data.batches import Example, collate, prepare
+from .data.characters import language
 from .data.problems import Problem
-from .data.tokens import Vocabulary, language
+from .data.tokens import Vocabulary
 from .devices import choose_device, device_of, to_device
 from .errors import DataError
 from .files import check_free

@@ -10,7 +10,7 @@ from hypothesis import settings
 from mile_nb import Config, load_dataset, train
 from mile_nb.cli.program import main
 from mile_nb.encoders.miniature import miniature_bert
-from mile_nb.formulas.formula import OPERATORS
+from mile_nb.formulas.operators import OPERATORS
 
 ROOT = Path(__file__).parent.parent
 

@@ -104,7 +104,7 @@ def test_the_light_parts_import_nothing_heavy():
     program = """
 import sys
 import mile_nb
-from mile_nb.cli import main
+from mile_nb.cli.program import main
 mile_nb.Formula.from_infix("1+2").value()
 print(*sys.modules)
 """

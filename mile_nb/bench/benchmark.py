@@ -45,8 +45,9 @@ from ..solver import Solver
 from ..student.distillation import Teacher
 from ..student.soft_labels import SavedLabels
 from ..student.student import Student
+from ..training.examples import prepare_all
+from ..training.initialisation import new_solver
 from ..training.loop import Trainer, fit
-from ..training.preparation import new_solver, prepare_all
 
 # %% ../../nbs/toolkit/bench/benchmark.ipynb #cd401611
 def _models_to_time(data: str, preset: str) -> dict[str, Config]:

@@ -19,7 +19,8 @@ from mile_nb.data.problems import Problem
 from mile_nb.decoders.heads import RoutedLinear
 from mile_nb.decoders.mile import MileDecoder
 from mile_nb.decoders.update import RoutedMLP
-from mile_nb.formulas.formula import OPERATORS, Formula
+from mile_nb.formulas.formula import Formula
+from mile_nb.formulas.operators import OPERATORS
 from mile_nb.interfaces import Actions, Encoder
 
 # %% ../../nbs/toolkit/course/trained.ipynb #61389820

@@ -15,7 +15,7 @@ from random import Random
 
 from .problems import Problem, constants_in, reason_to_skip
 from ..errors import DataError
-from ..formulas.formula import CONSTANTS, format_value
+from ..formulas.values import CONSTANTS, format_value
 
 # %% ../../nbs/toolkit/data/splits.ipynb #c4fc2292
 @dataclass(frozen=True, repr=False)

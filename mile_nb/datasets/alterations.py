@@ -13,14 +13,16 @@ from functools import partial
 from random import Random
 from typing import Any, NamedTuple
 
+from ..data.fields import MAX_NUMBERS
 from ..data.numbers import Number
-from ..data.problems import MAX_NUMBERS, Problem
+from ..data.problems import Problem
 from ..data.splits import Dataset, hold_out, needed_constants
 from ..data.tokens import Token, Vocabulary
 from .names import ALTERATIONS, DataName
 from .synthetic.scenes import invent
 from ..errors import DataError, check_choice
-from ..formulas.formula import Formula, Num, Term
+from ..formulas.formula import Formula
+from ..formulas.terms import Num, Term
 
 # %% ../../nbs/toolkit/datasets/alterations.ipynb #47b29385
 SIZES: dict[str, Callable[[Problem], int]] = {

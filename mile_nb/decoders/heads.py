@@ -13,7 +13,7 @@ import torch.nn.functional as F
 from torch import Tensor, nn
 
 from .pool import mlp
-from ..formulas.formula import OPERATORS
+from ..formulas.operators import OPERATORS
 from ..interfaces import pick
 
 # %% ../../nbs/lessons/06_heads.ipynb #f8106b76

@@ -17,7 +17,8 @@ from torch import Tensor
 from .heads import OperandHeads, OperatorHead, head_table
 from .pool import PoolStart, append_slot, slot_mask
 from .update import OperandUpdate, TermUpdate
-from ..formulas.formula import Formula, Term
+from ..formulas.formula import Formula
+from ..formulas.terms import Term
 from mile_nb.interfaces import (
     END,
     FIRST_OPERATOR,

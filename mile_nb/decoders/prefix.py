@@ -15,8 +15,9 @@ import torch
 import torch.nn.functional as F
 from torch import Tensor
 
-from ..formulas.formula import Formula, Operand
+from ..formulas.formula import Formula
 from ..formulas.notation import TermBuilder
+from ..formulas.terms import Operand
 from ..interfaces import FIRST_OPERATOR, PAD, Actions, Decoder, State
 
 # %% ../../nbs/lessons/11a_prefix_actions.ipynb #abf5e84c

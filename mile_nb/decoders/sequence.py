@@ -12,7 +12,7 @@ import torch
 import torch.nn.functional as F
 from torch import Tensor, nn
 
-from ..data.problems import MAX_NUMBERS
+from ..data.fields import MAX_NUMBERS
 from .prefix import PrefixDecoder, PrefixState
 from ..devices import to_device
 from ..interfaces import PAD, Actions, Encoding, certain_pad, masked_log_softmax

@@ -17,8 +17,8 @@ import torch
 from torch import Tensor
 
 from ..datasets.downloads import cache_folder
-from ..errors import DataError
 from ..devices import to_host
+from ..errors import DataError
 
 # %% ../../nbs/toolkit/encoders/features.ipynb #733b7704
 FEATURE_FORMAT = 1

@@ -195,7 +195,9 @@ def run_jobs(jobs: Sequence[Job], at_once: int) -> None:
         raise ModelError(f"{schedule.failures[0]} ({summary})")
 
 # %% ../../nbs/toolkit/experiments/jobs.ipynb #86fdc8d1
-def train_side_by_side(runs: Iterable[tuple[Config, str | Path]], jobs: int) -> None:
+def train_side_by_side(
+    runs: Iterable[tuple[Config, str | Path]], jobs: int, file_options: Mapping[str, Any] | None = None
+) -> None:
     "Train each config into its folder, `jobs` of them at once. The same call resumes those that are unfinished."
     check_jobs(jobs)
     configs: dict[Path, Config] = {}
@@ -207,6 +209,6 @@ def train_side_by_side(runs: Iterable[tuple[Config, str | Path]], jobs: int) -> 
     for folder, config in configs.items():
         models = [model for model in (config.teacher, config.start_from) if model]
         needed = [Path(model).expanduser().resolve() for model in models]
-        task = {"config": asdict(config), "folder": str(folder)}
+        task = {"config": asdict(config), "folder": str(folder), "file_options": dict(file_options or {})}
         queue.append(Job(folder, task, after=needed))
     run_jobs(queue, at_once=jobs)

@@ -30,8 +30,8 @@ from .probes import probe
 from ..files import make_folder, write_json
 from ..model.config import PRESETS, Config
 from ..scoring.records import CHECKOUT
-from ..scoring.results import read_result
-from ..training.loop import train
+from ..scoring.results import read_run
+from ..training.runs import train
 
 # %% ../../nbs/toolkit/experiments/runner.ipynb #5eb8cf16
 def runs_folder(preset: str, out: str | Path | None = None) -> Path:
@@ -117,7 +117,7 @@ def train_run(run: Run, folder: Path, results: Path) -> None:
         solver = train(config, out=folder / run.name, data=data, progress=not quick)
         path = run.result_file(results)
         if not path.exists():
-            result = read_result(folder / run.name / "result.json")
+            result = read_run(folder / run.name / "result.json")
             result["config"]["teacher"] = run.config.teacher  # its name, where it was a path on this machine
             result["probes"] = probe(solver, data, result)
             write_json(path, result)
@@ -127,7 +127,7 @@ def _is_finished(run: Run, results: Path) -> bool:
     path = run.result_file(results)
     if not path.is_file():
         return False
-    preset = read_result(path)["config"]["preset"]
+    preset = read_run(path)["config"]["preset"]
     if preset != run.config.preset:
         raise DataError(f"{path} is a result of the {preset} preset: choose another folder for results")
     return True

@@ -18,7 +18,7 @@ from .catalogue import EXPERIMENTS, Experiment
 from .cells import Run, runs_of
 from ..scoring.comparison import Difference
 from ..scoring.records import RESULTS, Score, compare, interval_text, published, run_table, score
-from ..scoring.results import Result, read_result
+from ..scoring.results import Result, read_run
 
 HOLDS = "holds"
 FAILS = "does not hold"
@@ -57,7 +57,7 @@ class Study:
         "A cell's finished runs. Folds count only when all five are there."
         runs = self.runs(label)
         paths = [run.result_file(self.folder) for run in runs]
-        found: list[Result] = [read_result(path) for path in paths if path.is_file()]
+        found: list[Result] = [read_run(path) for path in paths if path.is_file()]
         lacks_a_fold = runs[0].config.fold is not None and len(found) < len(runs)
         return [] if lacks_a_fold else found
 
@@ -151,7 +151,7 @@ def leaderboard(study: Study) -> pd.DataFrame:
     data = study.runs(first_label)[0].config.data
     results = {}
     for path in sorted(study.folder.glob(f"{data}-*.json")):
-        result = read_result(path)
+        result = read_run(path)
         if result["config"]["fold"] is None:  # a fold is tested on other problems
             results[path.stem.removeprefix(f"{data}-")] = result
     return run_table(results).sort_values("valid", ascending=False, kind="stable")

@@ -19,12 +19,13 @@ from typing import Any
 
 import psutil
 
+from ..datasets.loading import load_dataset
 from ..errors import MileError
 from .cells import Run
 from .jobs import FAILURE_MARK
 from .runner import train_run
 from ..model.config import stored_config
-from ..training.loop import train
+from ..training.runs import train
 
 # %% ../../nbs/toolkit/experiments/worker.ipynb #089417bb
 def _read_run(fields: Mapping[str, Any]) -> Run:
@@ -35,8 +36,12 @@ def _read_run(fields: Mapping[str, Any]) -> Run:
 def _do(task: Mapping[str, Any]) -> None:
     if "run" in task:
         train_run(_read_run(task["run"]), Path(task["folder"]), Path(task["results"]))
-    else:
-        train(stored_config(task["config"]), task["folder"])
+        return
+    config = stored_config(task["config"])
+    data = None
+    if any(task["file_options"].values()):  # such as the names of the columns in a user's file
+        data = load_dataset(config.data, config.fold, **task["file_options"])
+    train(config, task["folder"], data=data)
 
 # %% ../../nbs/toolkit/experiments/worker.ipynb #da9e67bc
 def _end_with(scheduler_id: int) -> None:

@@ -13,7 +13,8 @@ from ..data.batches import Example
 from ..errors import FormulaError
 from .trace import Step
 from ..formulas.drawing import SIGNS, as_text, svg_image
-from ..formulas.formula import OPERATORS, Formula
+from ..formulas.formula import Formula
+from ..formulas.operators import OPERATORS
 from ..formulas.palette import ACCENT, COLOURS, MUTED, PALE, tint
 
 # %% ../../nbs/toolkit/explain/panels.ipynb #d8068a5b

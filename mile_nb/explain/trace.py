@@ -21,7 +21,8 @@ from ..decoders.search import beam_search
 from ..decoders.sequence import SequenceDecoder
 from ..decoders.tree import TreeDecoder
 from ..devices import to_device
-from ..formulas.formula import Formula, Operand, Ref, Term
+from ..formulas.formula import Formula
+from ..formulas.terms import Operand, Ref, Term
 from ..interfaces import FIRST_OPERATOR, PAD, Actions, Decoder, Encoding
 
 

@@ -9,8 +9,9 @@ __all__ = ['reorder', 'rebracket', 'regroup']
 from collections import Counter
 from random import Random
 
-from .formula import Formula, Operand, Ref, Term
+from .formula import Formula
 from .mutation import sample_mutation
+from .terms import Operand, Ref, Term
 
 # %% ../../nbs/lessons/18_two_papers_together.ipynb #ab39f1f4
 def _is_ready(term: Term, moved: dict[Operand, Operand]) -> bool:

@@ -14,7 +14,7 @@ from typing import Annotated, Any, Literal, get_type_hints
 from pydantic import Field, TypeAdapter, ValidationError
 
 from ..errors import ModelError, check_choice
-from ..formulas.formula import DEFAULT_OPERATORS, OPERATORS
+from ..formulas.operators import DEFAULT_OPERATORS, OPERATORS
 from ..formulas.targets import MUTATIONS
 from .presets import FINE_TUNING, PRESETS, preset_settings
 

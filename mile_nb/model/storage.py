@@ -23,7 +23,7 @@ from ..data.tokens import Vocabulary
 from ..devices import to_host
 from ..errors import ModelError
 from ..files import check_schema, read_versioned, write_atomically, write_json
-from ..formulas.formula import OPERATORS
+from ..formulas.operators import OPERATORS
 from .building import build_network, pretrained_names
 from .calibration import Calibration
 from .config import Config, stored_config

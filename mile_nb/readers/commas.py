@@ -8,7 +8,7 @@ __all__ = ['has_decimal_comma']
 # %% ../../nbs/toolkit/readers/commas.ipynb #e7d1ce7a
 import re
 
-from ..formulas.formula import OPERATORS
+from ..formulas.operators import OPERATORS
 
 # %% ../../nbs/toolkit/readers/commas.ipynb #b5ba6bdd
 _GROUPED = re.compile(r"(?<![\d.,])[1-9]\d{0,2}(?:[,'’\u00a0\u202f]\d{3}| \d{3}(?!/))+(?![\d,])")  # 1,250 or 1 250

@@ -13,10 +13,12 @@ from dataclasses import replace
 from fractions import Fraction
 from itertools import product
 
+from ..data.fields import MAX_CHARACTERS
 from ..data.numbers import find_numbers
-from ..data.problems import MAX_CHARACTERS, Problem, constants_in
+from ..data.problems import Problem, constants_in
 from ..errors import MileError
-from ..formulas.formula import Formula, format_value
+from ..formulas.formula import Formula
+from ..formulas.values import format_value
 from .commas import has_decimal_comma, label_readings, text_readings
 
 # %% ../../nbs/toolkit/readers/labels.ipynb #d944d3b3

@@ -26,8 +26,8 @@ from ..devices import choose_precision, device_of
 from ..errors import DataError
 from ..files import check_schema, read_versioned
 from ..model.calibration import reliability
-from .comparison import decoder_report, significance_report
 from .evaluation import Evaluation, right_answer
+from .student_reports import decoder_report, significance_report
 from ..solver import Solver
 from ..student.student import Student
 

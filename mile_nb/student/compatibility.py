@@ -9,7 +9,7 @@ __all__ = ['check_teacher']
 from typing import Any
 
 from ..errors import ModelError
-from ..formulas.formula import format_value
+from ..formulas.values import format_value
 from ..interfaces import Decoder
 
 # %% ../../nbs/toolkit/student/compatibility.ipynb #6436ed7d

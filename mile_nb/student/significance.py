@@ -16,7 +16,8 @@ from ..data.batches import pad
 from ..data.problems import Problem
 from ..decoders.pool import mlp
 from ..devices import to_device
-from ..formulas.formula import Formula, Num
+from ..formulas.formula import Formula
+from ..formulas.terms import Num
 from ..interfaces import Encoding
 
 # %% ../../nbs/lessons/17a_significant_numbers.ipynb #40f48c6d

@@ -15,8 +15,9 @@ from pathlib import Path
 import psutil
 import torch
 
+from ..data.characters import language
 from ..data.problems import Problem
-from ..data.tokens import Vocabulary, language
+from ..data.tokens import Vocabulary
 from ..datasets.loading import collector_paused
 from ..devices import choose_device, to_device
 from ..model.building import build_network, too_large

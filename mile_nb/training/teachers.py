@@ -13,7 +13,8 @@ from mile_nb.datasets.names import DataName
 from mile_nb.errors import ModelError
 from mile_nb.model.config import Config
 from mile_nb.solver import Solver
-from mile_nb.student.distillation import Teacher, check_teacher
+from mile_nb.student.compatibility import check_teacher
+from mile_nb.student.distillation import Teacher
 from mile_nb.student.soft_labels import SavedLabels
 from mile_nb.student.student import Student
 

@@ -17,7 +17,7 @@ from ..experiments.study import NOT_RUN
 from ..formulas.palette import GREY, INK, MUTED, PALE
 from ..scoring.comparison import Difference
 from ..scoring.records import Score
-from .pictures import panels
+from .plots import panels
 
 # %% ../../nbs/toolkit/viz/intervals.ipynb #4d49bd78
 @dataclass(frozen=True)

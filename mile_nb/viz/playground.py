@@ -13,7 +13,7 @@ from typing import Any
 
 import ipywidgets as widgets
 
-from ..data.tokens import language
+from ..data.characters import language
 from ..errors import MileError
 from ..formulas.drawing import as_text
 from ..solver import Solver, solve

@@ -17,7 +17,7 @@ from numpy.typing import NDArray
 from ..formulas.palette import GREY, INK, MODEL_COLOURS
 from ..scoring.evaluation import wilson_interval
 from ..scoring.results import Result
-from .pictures import panels
+from .plots import panels
 
 # %% ../../nbs/toolkit/viz/run_charts.ipynb #dac32027
 def decoder_colour(decoder: str) -> str:

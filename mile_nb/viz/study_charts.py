@@ -17,7 +17,7 @@ from ..experiments.study import NOT_RUN, Study, claim_label
 from ..formulas.palette import MUTED, PALE, WHITE
 from ..scoring.records import committed, published, score
 from .intervals import Row, add_caption, difference_chart, interval_chart
-from .pictures import panels
+from .plots import panels
 from .run_charts import decoder_colour
 
 # %% ../../nbs/toolkit/viz/study_charts.ipynb #ba7f8dd0

@@ -7,7 +7,7 @@ import pytest
 from mile_nb import load_dataset
 from mile_nb.datasets.synthetic.starter import _sentences, wordings
 from mile_nb.datasets.synthetic.stories import STORIES
-from mile_nb.formulas.formula import Ref
+from mile_nb.formulas.terms import Ref
 from mile_nb.student.significance import used_numbers
 
 

@@ -8,9 +8,10 @@ from helpers import DECODERS, PROBLEMS, network, other_arities
 from mile_nb import Formula, Problem
 from mile_nb.course.examples import BAKER, batch_of, train_briefly
 from mile_nb.data.batches import pad
-from mile_nb.decoders.plain import first_step, plain_beam_search
+from mile_nb.decoders.plain_search import first_step, plain_beam_search
 from mile_nb.decoders.search import beam_search, greedy_search, search
-from mile_nb.formulas.formula import CONSTANTS, Constant, Num, Ref, Term
+from mile_nb.formulas.terms import Constant, Num, Ref, Term
+from mile_nb.formulas.values import CONSTANTS
 from mile_nb.interfaces import PAD
 
 pytestmark = pytest.mark.parametrize("decoder", DECODERS)

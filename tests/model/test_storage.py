@@ -10,7 +10,7 @@ from helpers import flip_a_byte, network, tiny
 
 from mile_nb import MileError, Solver, register_operator
 from mile_nb.course.examples import BAKER, course_vocabulary
-from mile_nb.formulas.formula import OPERATORS
+from mile_nb.formulas.operators import OPERATORS
 from mile_nb.model.storage import SHIPPED
 from mile_nb.scoring.results import read_result
 

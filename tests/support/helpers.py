@@ -4,7 +4,8 @@ import torch
 
 from mile_nb import Config, Problem, register_operator
 from mile_nb.course.examples import BAKER, CLUB, course_vocabulary
-from mile_nb.formulas.formula import CONSTANTS, DEFAULT_OPERATORS
+from mile_nb.formulas.operators import DEFAULT_OPERATORS
+from mile_nb.formulas.values import CONSTANTS
 from mile_nb.model.building import build_network
 
 INPUTS = Path(__file__).parents[1] / "inputs"

@@ -8,9 +8,9 @@ from safetensors.torch import save_file
 from mile_nb import Dataset, train
 from mile_nb.course.examples import practice_problems
 from mile_nb.data.batches import prepare
-from mile_nb.formulas.formula import CONSTANTS
+from mile_nb.formulas.values import CONSTANTS
+from mile_nb.training.initialisation import new_solver
 from mile_nb.training.loop import Trainer
-from mile_nb.training.preparation import new_solver
 
 
 def record(folder):

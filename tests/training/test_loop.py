@@ -11,7 +11,8 @@ from mile_nb import (
 )
 from mile_nb.course.examples import BAKER, CLUB, batch_of, course_vocabulary
 from mile_nb.data.batches import plan_batches, prepare
-from mile_nb.training.loop import make_accelerator, make_optimizer, make_targets
+from mile_nb.training.loop import make_optimizer, make_targets
+from mile_nb.training.processes import make_accelerator
 
 
 def test_all_mutations_share_their_problems_weight():

@@ -7,7 +7,7 @@ import torch
 from helpers import tiny
 
 from mile_nb import MileError
-from mile_nb.formulas.formula import CONSTANTS
+from mile_nb.formulas.values import CONSTANTS
 from mile_nb.training.checkpoints import Progress, resume, save_checkpoint
 from mile_nb.training.examples import prepare_all
 from mile_nb.training.initialisation import new_solver

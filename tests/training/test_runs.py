@@ -21,10 +21,10 @@ from mile_nb import (
 )
 from mile_nb.course.examples import CLUB
 from mile_nb.decoders.mile import MileDecoder
-from mile_nb.formulas.formula import DEFAULT_OPERATORS
+from mile_nb.formulas.operators import DEFAULT_OPERATORS
 from mile_nb.model import building
 from mile_nb.scoring.results import read_result
-from mile_nb.training.loop import make_accelerator
+from mile_nb.training.processes import make_accelerator
 
 
 @pytest.mark.parametrize("decoder", DECODERS)

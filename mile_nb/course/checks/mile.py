@@ -19,7 +19,7 @@ from mile_nb.course.exercises import Exercise
 from mile_nb.course.trained import EncodedProblem, PlainNetworks, encode, small_decoder, term_actions
 from mile_nb.decoders.heads import match
 from mile_nb.decoders.pool import mlp
-from mile_nb.formulas.formula import OPERATORS
+from mile_nb.formulas.operators import OPERATORS
 from mile_nb.interfaces import Encoding
 
 _Cases = list[tuple[Any, ...]]

@@ -13,7 +13,7 @@ import torch
 from torch import Tensor
 
 from mile_nb.course.exercises import Exercise
-from mile_nb.data.problems import MAX_NUMBERS
+from mile_nb.data.fields import MAX_NUMBERS
 
 Cases = list[tuple[Any, ...]]
 

@@ -19,7 +19,8 @@ from torch import Tensor
 from mile_nb.course.examples import BAKER, CLUB
 from mile_nb.course.exercises import Exercise
 from mile_nb.decoders.search import Candidate
-from mile_nb.formulas.formula import Formula, Ref
+from mile_nb.formulas.formula import Formula
+from mile_nb.formulas.terms import Ref
 from mile_nb.solution import Solution
 from mile_nb.student.distillation import blend, distillation_loss
 from mile_nb.student.masks import stretch

@@ -12,7 +12,8 @@ from random import Random
 from ...data.problems import Problem, reason_to_skip
 from ...data.splits import Dataset, wording
 from .templates import fill
-from ...formulas.formula import Formula, Ref
+from ...formulas.formula import Formula
+from ...formulas.terms import Ref
 
 _NAMES = ("Ada", "Ben", "Cleo", "Dev", "Emil", "Farah")
 _SAYINGS = {  # by how many earlier people they mention

@@ -14,7 +14,8 @@ from random import Random
 from ...data.problems import Problem
 from .stories import STORIES, Story
 from .templates import fill, split_wordings
-from ...formulas.formula import OPERATORS, Formula
+from ...formulas.formula import Formula
+from ...formulas.operators import OPERATORS
 
 # %% ../../../nbs/toolkit/datasets/synthetic/starter.ipynb #8cff307a
 _WORDS = {
