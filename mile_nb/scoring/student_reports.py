@@ -11,14 +11,14 @@ from typing import Any
 
 import torch
 
-from ..data.batches import collate, plan_batches, prepare
+from ..data.batches import collate, prepare
 from ..data.problems import Problem, same_answer
 from ..decoders.search import Candidate
 from ..devices import device_of
 from ..errors import ModelError
 from .evaluation import Evaluation, right_answer
 from ..solution import Solution
-from ..solver import Solver
+from ..solver import Solver, batches_by_tokens
 from ..student.significance import used_numbers
 from ..student.voting import vote
 
@@ -75,7 +75,7 @@ def significance_report(solver: Solver, problems: Sequence[Problem]) -> dict[str
     examples = [prepare(problem, solver.vocabulary) for problem in problems if problem.formula]
     guesses: list[bool] = []
     labels: list[bool] = []
-    for group in plan_batches(examples, 128):
+    for group in batches_by_tokens(examples, max_rows=128):
         batch = collate([examples[index] for index in group], device_of(network))
         significant = head(network.encoder(batch)) > 0  # [batch, numbers]
         guesses += significant[batch.number_mask].tolist()

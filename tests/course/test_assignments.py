@@ -1,0 +1,80 @@
+"""An assignment's solution earns full marks, and the students' copy earns none and gives nothing away."""
+
+import nbformat
+import pytest
+from course_notebooks import ASSIGNMENTS, NBS, name_of, outputs_of, read
+from forked_kernels import execute
+from nbgrader.utils import determine_grade, is_grade, is_solution
+
+from mile_nb.course.assignments import main, own_work, student_copy
+from mile_nb.formulas.formula import Formula
+
+
+def marks(notebook):
+    """The points that a notebook earns from its tests, and the points that they offer."""
+    for cell in notebook.cells:
+        cell.metadata["tags"] = ["raises-exception"]  # as in marking, a failed cell does not stop the others
+    execute(notebook, NBS / "assignments")
+    tests = [cell for cell in notebook.cells if is_grade(cell) and not is_solution(cell)]
+    earned, offered = zip(*map(determine_grade, tests), strict=True)
+    return sum(earned), sum(offered)
+
+
+def blank(path):
+    return nbformat.reads(student_copy(path), as_version=4)
+
+
+@pytest.mark.parametrize("path", ASSIGNMENTS, ids=name_of)
+def test_the_solution_earns_full_marks(path):
+    notebook = read(path)
+    earned, offered = marks(notebook)
+    assert earned == offered >= 70
+    assert "error" not in [output.output_type for output in outputs_of(notebook)]
+    assert sum(cell.metadata.nbgrader.points for cell in notebook.cells if is_grade(cell)) == 100
+
+
+@pytest.mark.parametrize("path", ASSIGNMENTS, ids=name_of)
+def test_the_blank_earns_nothing(path):
+    earned, offered = marks(blank(path))
+    assert earned == 0 < offered
+
+
+@pytest.mark.parametrize("path", ASSIGNMENTS, ids=name_of)
+def test_a_students_copy_has_no_solution_hidden_test_or_output(path):
+    copy = blank(path)
+    assert not outputs_of(copy)
+    for original, cell in zip(read(path).cells, copy.cells, strict=True):
+        assert "### BEGIN" not in cell.source
+        if is_solution(original) and original.cell_type == "markdown":
+            assert cell.source == "YOUR ANSWER HERE"
+        elif is_solution(original):
+            assert "raise NotImplementedError()" in cell.source
+        elif "### BEGIN HIDDEN TESTS" in original.source:
+            assert original.source.startswith(cell.source)
+
+
+def test_the_command_writes_every_copy_and_keeps_one_that_was_worked_on(tmp_path, capsys):
+    assert main([str(tmp_path)]) == 0
+    copies = sorted(tmp_path.iterdir())
+    assert [copy.name for copy in copies] == [path.name for path in ASSIGNMENTS]
+    assert len(copies) >= 4
+    assert main([str(tmp_path)]) == 0
+
+    copies[0].write_text("my work")
+    assert main([str(tmp_path)]) == 2
+    assert "--force" in capsys.readouterr().err
+    assert copies[0].read_text() == "my work"
+    assert main([str(tmp_path), "--force"]) == 0
+    assert read(copies[0]).cells
+
+
+def test_the_command_never_replaces_the_originals(capsys):
+    before = ASSIGNMENTS[0].read_bytes()
+    assert main([str(NBS / "assignments"), "--force"]) == 2
+    assert "originals" in capsys.readouterr().err
+    assert ASSIGNMENTS[0].read_bytes() == before
+
+
+def test_handing_the_job_to_the_package_fails():
+    with pytest.raises(AssertionError, match="from_infix"), own_work():
+        Formula.from_infix("6*12-45")
