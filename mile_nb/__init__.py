@@ -15,7 +15,8 @@ if TYPE_CHECKING:
     from .readers.reading import read_problems
     from .data.splits import Dataset
     from .errors import MileError
-    from .formulas.formula import Formula, register_operator
+    from .formulas.formula import Formula
+    from .formulas.operators import register_operator
     from .interfaces import Decoder, Encoder, Encoding
     from .solution import Solution
     from .solver import Solver, solve
@@ -33,7 +34,8 @@ _HOMES = {
     "readers.reading": ("read_problems",),
     "data.splits": ("Dataset",),
     "errors": ("MileError",),
-    "formulas.formula": ("Formula", "register_operator"),
+    "formulas.formula": ("Formula",),
+    "formulas.operators": ("register_operator",),
     "interfaces": ("Decoder", "Encoder", "Encoding"),
     "solution": ("Solution",),
     "solver": ("Solver", "solve"),

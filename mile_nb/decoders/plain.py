@@ -46,7 +46,7 @@ def _log_probs(allowed: list[int], scores: Tensor) -> dict[int, Tensor]:
 
 def _attend(query: Tensor, memory: Tensor) -> Tensor:
     "The mean of the rows of `memory` [rows, size], weighted by how well each matches `query` [size]."
-    scores = memory @ query / len(query) ** 0.5  # [rows]
+    scores: Tensor = memory @ query / len(query) ** 0.5  # [rows]
     return scores.softmax(0) @ memory  # [size]
 
 # %% ../../nbs/toolkit/decoders/plain.ipynb #f66bb0d3

@@ -16,7 +16,7 @@ from pathlib import Path
 import torch
 from torch import Tensor
 
-from ..datasets.downloads import cache_folder
+from ..cache import cache_folder
 from ..devices import to_host
 from ..errors import DataError
 

@@ -28,7 +28,8 @@ from .cells import Run, runs_of
 from .jobs import Job, check_jobs, run_jobs
 from .probes import probe
 from ..files import make_folder, write_json
-from ..model.config import PRESETS, Config
+from ..model.config import Config
+from ..model.presets import PRESETS
 from ..scoring.records import CHECKOUT
 from ..scoring.results import read_run
 from ..training.runs import train

@@ -47,7 +47,8 @@ class Canvas:
 
     def __init__(self, width: float, height: float, sharpness: float = 1.5) -> None:
         inches = (width / _PIXELS_PER_INCH, height / _PIXELS_PER_INCH)
-        self.figure = Figure(figsize=inches, dpi=sharpness * _PIXELS_PER_INCH, facecolor=WHITE, layout="none")
+        self.figure = Figure(figsize=inches, dpi=sharpness * _PIXELS_PER_INCH, facecolor=WHITE)
+        self.figure.set_layout_engine("none")
         self.axes = self.figure.add_axes((0, 0, 1, 1), xlim=(0, width), ylim=(height, 0))
         self.axes.set_axis_off()
 

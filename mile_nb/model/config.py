@@ -138,7 +138,8 @@ def _validators(kind: type) -> dict[str, TypeAdapter[Any]]:
 
 def _validate(config: Config) -> None:
     "Refuse the first wrong setting, by its name."
-    for name, validator in _validators(type(config)).items():
+    kind: type = type(config)
+    for name, validator in _validators(kind).items():
         value = getattr(config, name)
         try:
             validator.validate_python(value, strict=True)

@@ -18,9 +18,9 @@ from safetensors.torch import load, save
 from torch import Tensor
 from tqdm import tqdm
 
+from ..cache import cache_folder
 from ..data.batches import pad
 from ..data.problems import Problem
-from ..datasets.downloads import cache_folder
 from ..devices import to_host
 from ..errors import MileError
 from ..files import write_atomically

@@ -14,8 +14,10 @@ CELLS = {"a": Cell("lstm", "mile"), "b": Cell("lstm", "tree"), "c": Cell("lstm",
 
 
 def result(right, total, fold=None, seed=0):
-    config = {"data": "mawps", "fold": fold, "seed": seed}
-    return {"format_version": 1, "config": config, "test": {"right": list(right), "total": total}}
+    real = committed("math23k-lstm-mile")
+    config = real["config"] | {"data": "mawps", "fold": fold, "seed": seed}
+    test = real["test"] | {"right": list(right), "total": total}
+    return real | {"config": config, "test": test}
 
 
 @pytest.fixture

@@ -12,7 +12,7 @@ BOOKS = "学校买来120本书，平均分给5个班，每班分到多少本？"
 def test_the_shipped_model_solves_and_draws():
     solution = solve(BOOKS)
     assert (solution.answer, solution.formula.to_infix()) == (24, "120 / 5") and 0.5 < solution.confidence <= 1
-    assert "<svg" in solution._repr_html_()
+    assert "<img" in solution._repr_html_()
 
 
 @pytest.mark.parametrize("name", ["en", "zh"])

@@ -7,8 +7,8 @@ import pytest
 from mile_nb import Formula
 from mile_nb.course.examples import BAKER
 from mile_nb.decoders.search import Candidate
-from mile_nb.scoring.comparison import decoder_report
 from mile_nb.scoring.evaluation import Evaluation
+from mile_nb.scoring.student_reports import decoder_report
 from mile_nb.solution import Solution
 from mile_nb.student.voting import vote
 
