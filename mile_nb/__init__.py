@@ -19,9 +19,12 @@ if TYPE_CHECKING:
     from .formulas.operators import register_operator
     from .interfaces import Decoder, Encoder, Encoding
     from .solution import Solution
-    from .solver import Solver, solve
+    from .solver import Solver, ensemble, solve
     from .model.building import register_decoder, register_encoder
     from .model.config import Config
+    from .model.losses import register_loss
+    from .scoring.answers import score
+    from .scoring.pairing import compare
     from .scoring.evaluation import evaluate
     from .training.runs import train
 
@@ -38,17 +41,20 @@ _HOMES = {
     "formulas.operators": ("register_operator",),
     "interfaces": ("Decoder", "Encoder", "Encoding"),
     "solution": ("Solution",),
-    "solver": ("Solver", "solve"),
+    "solver": ("Solver", "ensemble", "solve"),
     "model.building": ("register_decoder", "register_encoder"),
     "model.config": ("Config",),
+    "model.losses": ("register_loss",),
+    "scoring.answers": ("score",),
+    "scoring.pairing": ("compare",),
     "scoring.evaluation": ("evaluate",),
     "training.runs": ("train",),
 }
 
 __all__ = [
     "Config", "Dataset", "Decoder", "Encoder", "Encoding", "Formula", "MileError", "Problem", "Solution", "Solver",
-    "evaluate", "find_numbers", "load_dataset", "read_problems", "register_decoder", "register_encoder",
-    "register_operator", "solve", "train",
+    "compare", "ensemble", "evaluate", "find_numbers", "load_dataset", "read_problems", "register_decoder",
+    "register_encoder", "register_loss", "register_operator", "score", "solve", "train",
 ]
 
 _install()  # the import paths of earlier releases

@@ -20,6 +20,7 @@ _MOVED = {
     "answer_files": "cli.answer_files",
     "cli:main": "cli.program:main",
     "commands": "cli.commands",
+    "commands:evaluate": "cli.scoring:evaluate",
     "commands:experiment": "cli.training:experiment",
     "commands:train": "cli.training:train",
     "course.examples:rehearse": "course.examples:train_briefly",

@@ -6,6 +6,7 @@
 __all__ = ['accepted_actions', 'negative_log_likelihood', 'Network']
 
 # %% ../nbs/lessons/10a_loss.ipynb #636b45b0
+from collections.abc import Callable
 from typing import Any
 
 import torch
@@ -45,6 +46,7 @@ class Network(nn.Module):
         self.encoder = encoder
         self.decoder = decoder
         self.smoothing = smoothing
+        self.own_loss: Callable[[Tensor, Tensor], Tensor] | None = None  # a reader's, in place of the usual one
 
     def label_loss(self, log_probs: Tensor, batch: Batch, gold: Tensor) -> Tensor:
         "The loss of a decoder's `log_probs` [batch, steps, actions] along `gold` [batch, steps]: [batch]."
@@ -54,6 +56,8 @@ class Network(nn.Module):
             first_number=self.decoder.actions.first_number,
             width=log_probs.shape[-1],
         )
+        if self.own_loss is not None:
+            return self.own_loss(log_probs, accepted)
         return negative_log_likelihood(log_probs, accepted, self.smoothing)
 
     def forward(self, batch: Batch, gold: Tensor) -> Tensor:

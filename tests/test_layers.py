@@ -16,7 +16,7 @@ LAYERS = [  # a part may import those of its own row, and of the rows below
     ["experiments", "bench"],
     ["training"],
     ["scoring"],
-    ["solver", "solution", "explain"],
+    ["solver", "ensembles", "solution", "explain"],
     ["model"],
     ["student", "network"],
     ["encoders", "decoders"],

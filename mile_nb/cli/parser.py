@@ -84,6 +84,12 @@ def _hardware_flags(command: argparse.ArgumentParser, trains: bool = False) -> N
         )
 
 
+def _plugin_flag(command: argparse.ArgumentParser) -> None:
+    command.add_argument(
+        "--plugin", action="append", default=[], metavar="FILE.py", help="run this file first, to register your parts"
+    )
+
+
 def _jobs_flag(command: argparse.ArgumentParser) -> None:
     command.add_argument("--jobs", type=_count, default=1, metavar="N", help="runs side by side (default: 1)")
 
@@ -112,6 +118,18 @@ def _evaluate_flags(command: argparse.ArgumentParser) -> None:
     command.add_argument("--data", required=True, metavar="NAME|FILE", help=_DATA)
     command.add_argument("--split", choices=("train", "valid", "test"), help="default: test, or a whole file")
     command.add_argument("--beam", type=int, metavar="N", help="default: the model's")
+    _file_flags(command)
+    _hardware_flags(command)
+    command.add_argument("--out", metavar="FILE", help="a new .csv or .jsonl file, with a row for each problem")
+
+
+def _compare_flags(command: argparse.ArgumentParser) -> None:
+    _fold_flag(command)
+    _json_flag(command)
+    command.add_argument("first", metavar="A", help="a run's folder, or a folder of its seeds and folds")
+    command.add_argument("second", metavar="B", help="the same, for the model to compare it with")
+    command.add_argument("--data", metavar="NAME|FILE", help="score both on this (default: use their stored results)")
+    command.add_argument("--split", choices=("train", "valid", "test"), help="default: test, or a whole file")
     _file_flags(command)
     _hardware_flags(command)
 
@@ -144,7 +162,7 @@ def _train_flags(command: argparse.ArgumentParser) -> None:
 
 # %% ../../nbs/toolkit/cli/parser.ipynb #2f0eecdf
 def _experiment_flags(command: argparse.ArgumentParser) -> None:
-    names = "pairs, mutation, harder, stray, students, masks, cases, reuse, best, memory, folds or all"
+    names = "pairs, mutation, harder, stray, students, masks, cases, reuse, best, memory, english, folds or all"
     command.add_argument("name", help=names)
     command.add_argument("--preset", default="laptop", help="quick, laptop (default) or paper")
     command.add_argument("--shard", type=_shard, default=(0, 1), metavar="I/N", help="one part of N; count from 0 or 1")
@@ -172,6 +190,7 @@ _COMMANDS = {
     "data": (_data_flags, "count a data set's problems, and say why any is skipped"),
     "train": (_train_flags, "train a model, save it and score it"),
     "evaluate": (_evaluate_flags, "score a saved model"),
+    "compare": (_compare_flags, "say whether model A is better than model B"),
     "experiment": (_experiment_flags, "train the runs of one of the papers' tables, and judge its claims"),
     "bench": (_bench_flags, "measure speed and memory on this machine"),
     "lab": (_lab_flags, "copy the course into a folder, never over your edits, and open it"),
@@ -200,6 +219,8 @@ def parse_arguments(words: Sequence[str]) -> argparse.Namespace:
     for name, (add_flags, summary) in _COMMANDS.items():
         command = subparsers.add_parser(name, help=summary, description=summary)
         add_flags(command)
+        if name != "lab":
+            _plugin_flag(command)
         if words and words[0] == name:
             words = [name, *_spell_out(words[1:], command)]
     return parser.parse_args(words)

@@ -11,16 +11,18 @@ import os
 import sys
 from collections.abc import Sequence
 
-from . import commands, training
+from . import commands, scoring, training
 from .parser import parse_arguments
 from ..errors import MileError
+from ..model.plugins import load_plugin
 
 # %% ../../nbs/toolkit/cli/program.ipynb #661ecf08
 _COMMANDS = {
     "solve": commands.solve,
     "data": commands.data,
     "train": training.train,
-    "evaluate": commands.evaluate,
+    "evaluate": scoring.evaluate,
+    "compare": scoring.compare,
     "experiment": training.experiment,
     "bench": commands.bench,
     "lab": commands.lab,
@@ -30,6 +32,8 @@ _COMMANDS = {
 def _run(words: Sequence[str]) -> None:
     arguments = parse_arguments(words)
     command = _COMMANDS[arguments.command]
+    for plugin in getattr(arguments, "plugin", []):
+        load_plugin(plugin)
     if "device" not in arguments:  # this command runs no model, and need not wait for torch
         command(arguments)
         return

@@ -86,16 +86,19 @@ def _accuracy_line(label: str, accuracy: float, interval: tuple[float, float]) -
 
 
 def _report(folders: list[Path]) -> None:
-    from mile_nb.scoring.records import score
+    from mile_nb.scoring.evaluation import seen_remark
+    from mile_nb.scoring.pairing import mean_accuracy
     from mile_nb.scoring.results import read_run
 
     results = [read_run(folder / "result.json") for folder in folders]
     for folder, result in zip(folders, results, strict=True):
         if test := result.get("test"):
             print(_accuracy_line("test accuracy", test["answer_accuracy"], test["interval"]))
+            if remark := seen_remark(test):
+                print(remark)
         print(f"model and result.json saved in {folder}")
-    if len(results) > 1 and all(result.get("test") for result in results) and (mean := score(results)):
-        print(_accuracy_line(f"mean test accuracy of {len(results)} runs", mean.accuracy, mean.interval))
+    if len(results) > 1 and all(result.get("test") for result in results):
+        print(_accuracy_line(f"mean test accuracy of {len(results)} runs", *mean_accuracy(folders)))
 
 # %% ../../nbs/toolkit/cli/training.ipynb #3a38523e
 def train(arguments: Namespace) -> None:

@@ -6,8 +6,8 @@
 __all__ = ['TOLERANCE', 'align', 'constants_in', 'same_answer', 'Problem', 'reason_to_skip']
 
 # %% ../../nbs/lessons/03c_problems.ipynb #4d2874c2
-from collections.abc import Collection, Sequence
-from dataclasses import dataclass
+from collections.abc import Collection, Mapping, Sequence
+from dataclasses import dataclass, field
 from fractions import Fraction
 from functools import cached_property
 
@@ -59,6 +59,7 @@ class Problem:
     defect: str | None = None  # why the text or its label cannot be used
     place: str = ""  # where it stands in a user's file
     split: str = ""  # the part that such a file puts it in
+    columns: Mapping[str, str] = field(default_factory=dict, compare=False, repr=False)  # that file's other cells
 
     @classmethod
     def from_text(

@@ -212,7 +212,20 @@ def _folds() -> Experiment:
         "TSN-MD": _TSN_MD,
     }
     cells = {label: replace(cell, always_folds=True) for label, cell in models.items()}
-    return Experiment(source="both papers, on five folds", thesis="", cells=cells, claims=[], five_fold=True)
+    for label in models:
+        cells[f"no twins: {label}"] = replace(cells[label], probe="no twins", system=None)
+    claims = [("LSTM / MILE", "LSTM / MILE, no mutation"), ("LSTM / Tree", "LSTM / MILE"), ("TSN-MD", "GTS")]
+    claims += [(f"no twins: {high}", f"no twins: {low}") for high, low in claims]
+    thesis = "mutation helps MILE, the tree beats MILE on an LSTM, and TSN-MD beats GTS"
+    return Experiment(source="both papers, on five folds", thesis=thesis, cells=cells, claims=claims, five_fold=True)
+
+
+def _english() -> Experiment:
+    cells = {
+        "with generated problems": Cell("lstm", "mile", data="english"),
+        "without them": Cell("lstm", "mile", data="svamp"),
+    }
+    return Experiment(source="ours, on SVAMP", thesis="", cells=cells, claims=[])
 
 
 EXPERIMENTS = {
@@ -226,5 +239,6 @@ EXPERIMENTS = {
     "reuse": _reuse(),
     "best": _best(),
     "memory": _memory(),
+    "english": _english(),
     "folds": _folds(),
 }

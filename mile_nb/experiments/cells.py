@@ -6,13 +6,18 @@
 __all__ = ['Cell', 'Run', 'runs_of']
 
 # %% ../../nbs/toolkit/experiments/cells.ipynb #d8674ff6
+import re
+import zlib
 from collections.abc import Mapping
-from dataclasses import dataclass, field, replace
+from dataclasses import asdict, dataclass, field, replace
 from pathlib import Path
 from typing import Any
 
 from ..data.splits import FOLDS
-from ..model.config import Config
+from ..datasets.names import DataName
+from ..errors import DataError
+from ..model.config import Config, stored_config
+from ..scoring.results import Result, read_run
 
 
 @dataclass(frozen=True)
@@ -46,20 +51,50 @@ class Run:
         "Where its result is filed in a folder of results."
         return results / f"{self.name}.json"
 
+    def read_result(self, results: Path) -> Result | None:
+        "Its result in a folder of results, if that is there. One that was made with other settings is refused."
+        path = self.result_file(results)
+        if not path.is_file():
+            return None
+        result = read_run(path)
+        theirs = asdict(stored_config(result["config"]))
+        for name, ours in asdict(self.config).items():
+            filled_in_by_training = ours is None and name in ("pretrained", "revision")
+            is_a_teachers_path = name == "teacher" and ours and theirs[name]
+            if theirs[name] != ours and not (filled_in_by_training or is_a_teachers_path):
+                raise DataError(
+                    f"{path} is of a run with {name}={theirs[name]}, and not {ours}: choose another folder for results"
+                )
+        return result
+
 # %% ../../nbs/toolkit/experiments/cells.ipynb #2dfe9938
 _MINIATURE = {
-    "limit": 320,
-    "epochs": 2,
+    "limit": 1200,
+    "epochs": 3,
     "batch_size": 32,
     "learning_rate": 0.01,
     "beam": 2,
     "layers": 1,
     "words": 200,
-    "embedding_size": 32,
-    "encoder_size": 32,
-    "decoder_size": 32,
-    "memory_size": 16,
+    "embedding_size": 48,
+    "encoder_size": 64,
+    "decoder_size": 64,
+    "memory_size": 32,
 }
+_GENERATED_FOR = {"math23k": "starter-zh", "ape5k": "starter-zh", "reuse": "reuse"}  # any other set gets `starter`
+
+
+def _generated_in_place_of(data: str) -> str:
+    name = DataName.parse(data)
+    if not name.is_named:  # a reader's file stays as it is
+        return data
+    return str(replace(name, base=_GENERATED_FOR.get(name.base, "starter")))
+
+
+def _as_file_name(word: str) -> str:
+    "A word without the signs that a file's name cannot have. A hash keeps two such words apart."
+    safe = re.sub(r"[^\w=+.-]+", "_", word)
+    return word if safe == word else f"{safe[-40:]}_{zlib.crc32(word.encode()):08x}"
 
 
 def _run_name(cell: Cell, config: Config, halved: bool) -> str:
@@ -74,7 +109,9 @@ def _run_name(cell: Cell, config: Config, halved: bool) -> str:
         words.append("half")
     if config.seed > 0:
         words.append(f"seed{config.seed}")
-    return "-".join(words)
+    if config.preset == "quick":
+        words.append("quick")
+    return "-".join(_as_file_name(word) for word in words)
 
 # %% ../../nbs/toolkit/experiments/cells.ipynb #2dcb5751
 def _run(cell: Cell, preset: str, fold: int | None, seed: int) -> Run:
@@ -82,8 +119,10 @@ def _run(cell: Cell, preset: str, fold: int | None, seed: int) -> Run:
     data = cell.data
     settings: dict[str, Any] = {"fold": fold, "seed": seed}
     if preset == "quick":
-        data = data.replace("math23k", "starter-zh").replace("mawps", "starter")
+        data = _generated_in_place_of(data)
         settings |= _MINIATURE
+        if data == "reuse":  # whose formulas are much longer
+            settings["epochs"] = 8
     teacher = None
     if cell.taught:
         plain_cell = replace(cell, settings={}, taught=False, half=False)

@@ -25,6 +25,7 @@ from ..devices import choose_device, choose_precision
 from ..errors import MileError, ModelError
 from ..files import make_folder
 from ..model.config import Config
+from ..model.plugins import LOADED_PLUGINS
 
 # %% ../../nbs/toolkit/experiments/jobs.ipynb #c6dca6eb
 @dataclass(frozen=True)
@@ -76,7 +77,8 @@ class _Worker:
         self.log = job.folder.with_name(f"{job.folder.name}.log")
         self.started = time.monotonic()
         make_folder(self.log.parent)
-        command = [sys.executable, "-P", "-c", _PROGRAM, str(os.getpid()), json.dumps(job.task)]
+        task = {**job.task, "plugins": [str(path) for path in LOADED_PLUGINS]}
+        command = [sys.executable, "-P", "-c", _PROGRAM, str(os.getpid()), json.dumps(task)]
         try:
             with self.log.open("ab") as log:
                 self.log_start = log.tell()  # what comes before is from earlier attempts

@@ -56,8 +56,7 @@ class Study:
     def results(self, label: str) -> list[Result]:
         "A cell's finished runs. Folds count only when all five are there."
         runs = self.runs(label)
-        paths = [run.result_file(self.folder) for run in runs]
-        found: list[Result] = [read_run(path) for path in paths if path.is_file()]
+        found = [result for run in runs if (result := run.read_result(self.folder))]
         lacks_a_fold = runs[0].config.fold is not None and len(found) < len(runs)
         return [] if lacks_a_fold else found
 
@@ -113,12 +112,13 @@ def score_table(study: Study) -> pd.DataFrame:
     "A row for each cell."
     rows = {}
     for label in study.experiment.cells:
+        runs = study.runs(label)
         ours = study.score(label)
         theirs = study.published(label)
         rows[label] = {
             "ours, %": f"{100 * ours.accuracy:.1f}" if ours else NOT_RUN,
             "95% interval": interval_text(ours.interval) if ours else "",
-            "runs": f"{len(study.results(label))} of {len(study.runs(label))}",
+            "runs": f"{sum(run.result_file(study.folder).is_file() for run in runs)} of {len(runs)}",
             "published, %": "" if theirs is None else f"{theirs:.1f}",
         }
     return pd.DataFrame.from_dict(rows, orient="index")

@@ -25,6 +25,7 @@ from .cells import Run
 from .jobs import FAILURE_MARK
 from .runner import train_run
 from ..model.config import stored_config
+from ..model.plugins import load_plugin
 from ..training.runs import train
 
 # %% ../../nbs/toolkit/experiments/worker.ipynb #089417bb
@@ -34,6 +35,8 @@ def _read_run(fields: Mapping[str, Any]) -> Run:
 
 
 def _do(task: Mapping[str, Any]) -> None:
+    for plugin in task["plugins"]:
+        load_plugin(plugin)
     if "run" in task:
         train_run(_read_run(task["run"]), Path(task["folder"]), Path(task["results"]))
         return

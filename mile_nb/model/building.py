@@ -26,6 +26,7 @@ from ..encoders.recurrent import RecurrentEncoder, TokenEmbedding
 from ..errors import ModelError, check_choice
 from ..interfaces import Actions, Decoder, Encoder
 from .config import Config
+from .losses import build_loss
 from ..network import Network
 from ..student.masks import Perturbation
 from ..student.significance import SignificanceHead
@@ -181,8 +182,12 @@ def build_network(config: Config, vocabulary: Vocabulary, constants: tuple[Fract
         encoder = ENCODERS[config.encoder](config, vocabulary)
         decoders = [DECODERS[config.decoder](config, actions, encoder.size) for _ in range(config.decoders)]
         if config.decoders > 1 or config.vote != "best" or config.teacher or config.significance:
-            return _student(config, encoder, decoders)
-    return Network(encoder, decoders[0], config.smoothing)
+            network: Network = _student(config, encoder, decoders)
+        else:
+            network = Network(encoder, decoders[0], config.smoothing)
+    if config.loss != "nll":
+        network.own_loss = build_loss(config)
+    return network
 
 # %% ../../nbs/toolkit/model/building.ipynb #f6c7e619
 def pretrained_names(network: nn.Module) -> set[str]:

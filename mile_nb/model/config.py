@@ -6,12 +6,14 @@
 __all__ = ['Config', 'stored_config']
 
 # %% ../../nbs/toolkit/model/config.ipynb #1cae3e62
-from dataclasses import MISSING, dataclass, fields
+import json
+from contextlib import suppress
+from dataclasses import MISSING, dataclass, field, fields
 from functools import cache
 from pathlib import Path
 from typing import Annotated, Any, Literal, get_type_hints
 
-from pydantic import Field, TypeAdapter, ValidationError
+from pydantic import Field, JsonValue, TypeAdapter, ValidationError
 
 from ..errors import ModelError, check_choice
 from ..formulas.operators import DEFAULT_OPERATORS, OPERATORS
@@ -90,6 +92,9 @@ class Config:
     mask_mode: Literal["static", "dynamic"] = "static"
     vote: Literal["best", "pool"] = "best"
     significance: bool = False
+    # Parts of your own
+    loss: str = "nll"  # or a name that was given to register_loss
+    extra: dict[str, JsonValue] = field(default_factory=dict, hash=False)  # any settings that those parts read
 
     def __init__(
         self,
@@ -106,10 +111,15 @@ class Config:
         _validate(self)
 
 # %% ../../nbs/toolkit/model/config.ipynb #fc303377
+def _defaults(kind: type[Config]) -> dict[str, Any]:
+    defaults = {setting.name: setting.default for setting in fields(kind) if setting.default is not MISSING}
+    return defaults | {"extra": {}}
+
+
 def _completed(kind: type[Config], given: dict[str, Any]) -> dict[str, Any]:
     "The given settings, and for the others the preset's value or else the field's default."
     check_choice("preset", given["preset"], PRESETS)
-    settings = {field.name: field.default for field in fields(kind)}
+    settings = dict.fromkeys(setting.name for setting in fields(kind)) | _defaults(kind)
     for name in given:
         check_choice("setting", name, settings)
     is_student = bool(given.get("teacher")) or given.get("decoders", 1) != 1
@@ -127,6 +137,9 @@ def _as_stored(value: Any) -> Any:
         return tuple(value)
     if isinstance(value, Path):
         return str(value)
+    if isinstance(value, dict):
+        with suppress(TypeError, ValueError):  # what JSON cannot hold is left for the validator to refuse
+            return json.loads(json.dumps(value))
     return value
 
 # %% ../../nbs/toolkit/model/config.ipynb #ab3183c9
@@ -149,6 +162,10 @@ def _validate(config: Config) -> None:
     check_choice("mutation", config.mutation, MUTATIONS)
     for symbol in config.operators:
         check_choice("operator", symbol, OPERATORS)
+    try:
+        json.dumps(config.extra, allow_nan=False)
+    except ValueError:
+        raise ModelError(f"extra cannot be {config.extra!r}: its numbers must be finite") from None
     if not config.operators:
         raise ModelError("operators cannot be empty: list at least one")
     if config.encoder_size % 2:
@@ -157,5 +174,4 @@ def _validate(config: Config) -> None:
 # %% ../../nbs/toolkit/model/config.ipynb #e95c8a51
 def stored_config(settings: dict[str, Any]) -> Config:
     "The config in a stored file. A setting that is newer than the file is off, whatever today's preset says."
-    defaults = {field.name: field.default for field in fields(Config) if field.default is not MISSING}
-    return Config(**defaults | settings)
+    return Config(**_defaults(Config) | settings)

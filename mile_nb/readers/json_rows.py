@@ -13,7 +13,7 @@ from functools import lru_cache
 from typing import Any
 
 from .columns import Columns
-from .tables import Row, cell_text
+from .tables import Row, cell_text, other_cells
 
 # %% ../../nbs/toolkit/readers/json_rows.ipynb #47d95ecf
 _DECODER = json.JSONDecoder(parse_float=str, parse_int=str, strict=False)
@@ -113,9 +113,10 @@ def read_json(text: str, columns: Columns) -> list[Row]:
     rows = []
     for place, entry in placed:
         if isinstance(entry, dict):
-            values = list(entry.values())
+            cells = [cell_text(value) for value in entry.values()]
             positions = find_positions(tuple(entry))
-            rows.append(Row(place, {role: cell_text(values[position]) for role, position in positions.items()}))
+            by_role = {role: cells[position] for role, position in positions.items()}
+            rows.append(Row(place, by_role, others=other_cells(list(entry), cells, positions)))
         elif isinstance(entry, str):
             rows.append(Row(place, {"text": entry.strip()}))
         else:

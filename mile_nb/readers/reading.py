@@ -61,7 +61,13 @@ def _problem(row: Row, count: int, marks: str) -> Problem:
         problem = Problem("", row.cells.get("text", ""), defect=row.defect)
     else:
         problem = make_problem(row.cells, marks)
-    return replace(problem, id=row.cells.get("id") or str(count), place=row.place, split=row.cells.get("split", ""))
+    return replace(
+        problem,
+        id=row.cells.get("id") or str(count),
+        place=row.place,
+        split=row.cells.get("split", ""),
+        columns=dict(row.others),
+    )
 
 # %% ../../nbs/toolkit/readers/reading.ipynb #a0944ae0
 def _chosen_columns(chosen: Mapping[str, object]) -> Columns:

@@ -7,6 +7,7 @@ __all__ = ['Line', 'Row', 'cell_text']
 
 # %% ../../nbs/toolkit/readers/tables.ipynb #c55decd3
 from collections.abc import Mapping, Sequence
+from types import MappingProxyType
 from typing import NamedTuple
 
 from .columns import Columns
@@ -18,6 +19,7 @@ class Row(NamedTuple):
     place: str
     cells: Mapping[str, str]
     defect: str | None = None
+    others: Mapping[str, str] = MappingProxyType({})  # the cells that have no role, by their column's name
 
 
 Line = tuple[str, list[str]]  # a place, and the cells there
@@ -62,6 +64,17 @@ def _cells_by_role(cells: Sequence[str], positions: Mapping[str, int]) -> dict[s
     return {role: cells[position] for role, position in positions.items() if position < len(cells)}
 
 
+def other_cells(names: Sequence[str], cells: Sequence[str], positions: Mapping[str, int]) -> dict[str, str]:
+    "The cells that play no role, such as a grade or a topic. A column without a name of its own gets its position."
+    others: dict[str, str] = {}
+    for position, (name, cell) in enumerate(zip(names, cells, strict=False)):
+        if position in positions.values() or not (name or cell):
+            continue
+        key = name if name and name not in others else f"column {position + 1}"
+        others[key] = cell
+    return others
+
+
 def _rows_without_header(lines: Sequence[Line], columns: Columns) -> list[Row]:
     positions = columns.by_position()
     if positions:
@@ -91,5 +104,6 @@ def table_rows(lines: Sequence[Line], columns: Columns, *, extra_cells_are_defec
         defect = None
         if extra_cells_are_defects and any(cells[len(names) :]):
             defect = f"it has {len(cells)} cells, and the header {len(names)}: put quotes around a cell with a comma"
-        rows.append(Row(place, _cells_by_role(cells, positions), defect))
+        others = other_cells(names, cells, positions)
+        rows.append(Row(place, _cells_by_role(cells, positions), defect, others=others))
     return rows

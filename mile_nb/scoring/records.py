@@ -6,19 +6,18 @@
 __all__ = ['CHECKOUT', 'RESULTS', 'committed', 'published', 'run_table', 'Score', 'score', 'compare']
 
 # %% ../../nbs/toolkit/scoring/records.ipynb #f097bb84
+import math
 from collections.abc import Mapping, Sequence
 from dataclasses import dataclass
 from importlib.resources import files
 from pathlib import Path
 from typing import Any
 
-import numpy as np
 import pandas as pd
-from scipy.stats import norm
 
 from ..datasets.names import DataName
 from ..errors import DataError
-from .comparison import Difference, paired_difference
+from .comparison import Difference, difference_of_runs, outcome_tables
 from .evaluation import wilson_interval
 from .results import Result, read_result
 
@@ -44,14 +43,18 @@ def interval_text(interval: Sequence[float]) -> str:
     return f"{100 * low:.1f} to {100 * high:.1f}"
 
 # %% ../../nbs/toolkit/scoring/records.ipynb #d5a15f1e
+def _percent(share: float | None) -> float:
+    return math.nan if share is None else 100 * share
+
+
 def _run_row(result: Result) -> dict[str, Any]:
     test = result["test"]
     return {
         "valid": 100 * result["valid"]["answer_accuracy"],
         "test": 100 * test["answer_accuracy"],
         "95% interval": interval_text(test["interval"]),
-        "formula": 100 * test["formula_accuracy"],
-        "up to mutation": 100 * test["mutation_accuracy"],
+        "formula": _percent(test["formula_accuracy"]),
+        "up to mutation": _percent(test["mutation_accuracy"]),
         "weights, M": result["parameters"] / 1e6,
         "minutes": result["seconds"] / 60,
         "peak MB": result["peak_memory_mb"],
@@ -100,22 +103,6 @@ def score(runs: Sequence[Result], probe: str | None = None) -> Score | None:
     return Score(right_by_seed, total, tested_on=(data.base, *total_by_fold))
 
 # %% ../../nbs/toolkit/scoring/records.ipynb #738ba514
-def _difference_over_seeds(first: Score, second: Score, seeds: Sequence[int]) -> Difference:
-    disputed: set[str] = set()
-    for seed in seeds:
-        disputed |= first.right[seed] ^ second.right[seed]
-    gaps = np.zeros((len(seeds), first.total))  # [seeds, problems]; those on which both always agree stay zero
-    for row, seed in enumerate(seeds):
-        for column, problem_id in enumerate(sorted(disputed)):
-            gaps[row, column] = int(problem_id in first.right[seed]) - int(problem_id in second.right[seed])
-    between_problems = gaps.mean(axis=0).var(ddof=1) / first.total
-    between_seeds = gaps.mean(axis=1).var(ddof=1) / len(seeds)
-    error = float(np.sqrt(between_problems + between_seeds))
-    value = float(gaps.mean())
-    p_value = float(2 * norm.sf(abs(value) / error)) if error else float(value == 0)
-    return Difference(value=value, low=value - 1.96 * error, high=value + 1.96 * error, p_value=p_value)
-
-
 def compare(first: Score, second: Score) -> Difference | None:
     "The first score minus the second, or `None` if they have no seed in common."
     if first.tested_on != second.tested_on or first.total != second.total:
@@ -123,6 +110,7 @@ def compare(first: Score, second: Score) -> Difference | None:
     seeds = [seed for seed in first.right if seed in second.right]
     if not seeds:
         return None
-    if len(seeds) == 1:
-        return paired_difference(first.right[seeds[0]], second.right[seeds[0]], first.total)
-    return _difference_over_seeds(first, second, seeds)
+    ours, theirs = outcome_tables(
+        [first.right[seed] for seed in seeds], [second.right[seed] for seed in seeds], total=first.total
+    )
+    return difference_of_runs([ours], [theirs])

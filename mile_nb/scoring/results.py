@@ -6,6 +6,7 @@
 __all__ = ['RESULT_FORMAT', 'Result', 'peak_memory', 'provenance', 'scores', 'run_record', 'read_result']
 
 # %% ../../nbs/toolkit/scoring/results.ipynb #e0d2990d
+import hashlib
 import os
 import platform
 import subprocess
@@ -14,6 +15,7 @@ from collections import Counter
 from collections.abc import Mapping, Sequence
 from dataclasses import asdict
 from importlib.resources import files
+from itertools import compress
 from pathlib import Path
 from typing import Any
 
@@ -26,13 +28,13 @@ from ..devices import choose_precision, device_of
 from ..errors import DataError
 from ..files import check_schema, read_versioned
 from ..model.calibration import reliability
-from .evaluation import Evaluation, right_answer
+from .evaluation import Evaluation
 from .student_reports import decoder_report, significance_report
 from ..solver import Solver
 from ..student.student import Student
 
 # %% ../../nbs/toolkit/scoring/results.ipynb #f624ef86
-RESULT_FORMAT = 1
+RESULT_FORMAT = 2  # in format 1, the figures about formulas are never null
 Result = Mapping[str, Any]
 
 # %% ../../nbs/toolkit/scoring/results.ipynb #a8a23123
@@ -84,6 +86,29 @@ def provenance(device: torch.device) -> dict[str, Any]:
     return {"format_version": RESULT_FORMAT, "commit": _commit(), "hardware": hardware}
 
 # %% ../../nbs/toolkit/scoring/results.ipynb #2cb411ad
+def _distinct_ids(problems: Sequence[Problem]) -> list[str]:
+    "The problems' ids. One that stands again gets a count after it, whatever the order of the problems."
+    ids = [""] * len(problems)
+    counts: Counter[str] = Counter()
+    for place in sorted(range(len(problems)), key=lambda place: problems[place].text):
+        given = problems[place].id
+        counts[given] += 1
+        ids[place] = given if counts[given] == 1 else f"{given} ({counts[given]})"
+    return ids
+
+
+def right_ids(evaluation: Evaluation) -> list[str]:
+    "The ids of the problems that were answered rightly."
+    ids = _distinct_ids([solution.problem for solution in evaluation.solutions])
+    return list(compress(ids, evaluation.correct))
+
+
+def problems_digest(problems: Sequence[Problem]) -> str:
+    "A hash of the problems' ids, texts and answers, in any order. Two scores can be paired if theirs are equal."
+    entries = sorted((problem.id, problem.text, str(problem.answer)) for problem in problems)
+    return hashlib.sha256(ascii(entries).encode()).hexdigest()[:16]
+
+
 def _count_by_terms(problems: Sequence[Problem]) -> Counter[int]:
     return Counter(len(problem.formula.terms) if problem.formula else 0 for problem in problems)
 
@@ -92,14 +117,15 @@ def scores(solver: Solver, evaluation: Evaluation) -> dict[str, Any]:
     "An evaluation as aggregates and ids, with none of the problems' text."
     solutions = evaluation.solutions
     problems = [solution.problem for solution in solutions]
-    outcomes = [right_answer(solution) for solution in solutions]
+    outcomes = evaluation.correct
     solved = [problem for problem, right in zip(problems, outcomes, strict=True) if right]
     hits = _count_by_terms(solved)
     totals = _count_by_terms(problems)
 
     record = evaluation.to_dict()
     record["by_terms"] = [{"terms": terms, "right": hits[terms], "total": totals[terms]} for terms in sorted(totals)]
-    record["right"] = [problem.id for problem in solved]
+    record["problems"] = problems_digest(problems)
+    record["right"] = right_ids(evaluation)
     record["reliability"] = reliability([solution.confidence for solution in solutions], outcomes)
     record["raw_reliability"] = reliability([solution.probability for solution in solutions], outcomes)
     if solver.config.significance:
@@ -127,8 +153,8 @@ def run_record(solver: Solver, seconds: float, evaluations: dict[str, Evaluation
 class _ScoresSchema(BaseModel):
     total: int = Field(gt=0)
     answer_accuracy: FiniteFloat
-    formula_accuracy: FiniteFloat
-    mutation_accuracy: FiniteFloat
+    formula_accuracy: FiniteFloat | None
+    mutation_accuracy: FiniteFloat | None
     interval: list[FiniteFloat] = Field(min_length=2, max_length=2)
     right: list[str | int]
 

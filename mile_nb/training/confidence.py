@@ -19,4 +19,5 @@ def calibrate(solver: Solver, valid: Evaluation) -> Evaluation:
     probabilities = [solution.probability for solution in scored]
     outcomes = [right_answer(solution) for solution in scored]
     solver.calibration = fit_calibration(probabilities, outcomes)
-    return Evaluation([replace(solution, calibration=solver.calibration) for solution in valid.solutions])
+    calibrated = [replace(solution, calibration=solver.calibration) for solution in valid.solutions]
+    return replace(valid, solutions=calibrated)

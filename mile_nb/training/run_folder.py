@@ -21,7 +21,6 @@ from ..data.splits import Dataset
 from ..errors import ModelError
 from ..files import check_free, check_schema, make_folder, read_versioned, write_json
 from ..model.config import Config, stored_config
-from ..model.storage import save_model
 from ..scoring.results import read_run
 from ..solver import Solver
 
@@ -109,13 +108,7 @@ class RunFolder:
 # %% ../../nbs/toolkit/training/run_folder.ipynb #8e74b88e
 def save_solver(solver: Solver, folder: Path) -> None:
     "Write a solver into a folder that belongs to its run."
-    save_model(
-        folder,
-        config=solver.config,
-        vocabulary=solver.vocabulary,
-        network=solver.network,
-        calibration=solver.calibration,
-    )
+    solver._write(folder)
 
 
 def load_finished_run(folder: Path) -> Solver:

@@ -28,19 +28,20 @@ def _split_of(config: Config) -> str:
     return f"fold {config.fold}"
 
 
-def _check_no_leak(teacher: Config, student: Config) -> None:
-    same_data = DataName.parse(teacher.data).base == DataName.parse(student.data).base
-    theirs = _split_of(teacher)
-    ours = _split_of(student)
+def check_no_leak(source: Config, config: Config, role: str = "the teacher") -> None:
+    "Refuse to learn from a model that has trained on another split of the same data."
+    same_data = DataName.parse(source.data).base == DataName.parse(config.data).base
+    theirs = _split_of(source)
+    ours = _split_of(config)
     if same_data and theirs != ours:
-        raise ModelError(f"the teacher trained on {theirs}, so it has seen the test problems of {ours}: use one split")
+        raise ModelError(f"{role} trained on {theirs}, so it has seen the test problems of {ours}: use one split")
 
 # %% ../../nbs/toolkit/training/teachers.ipynb #018cb964
 def attach_teacher(student: Solver, teacher: Solver, problems: Sequence[Problem], progress: bool) -> None:
     "Give a student its source of soft labels."
     assert isinstance(student.network, Student)
     check_teacher(teacher.network.decoder, student.network.decoder)
-    _check_no_leak(teacher.config, student.config)
+    check_no_leak(teacher.config, student.config)
     teacher.network.encoder.prepare([problem.text for problem in problems], progress)
     live = Teacher(teacher.network, teacher.vocabulary)
     if student.config.mutation == "none":

@@ -66,7 +66,7 @@ def interval_chart(rows: Mapping[str, Row], title: str, xlabel: str, caption: st
         _draw_row(axes, place, row)
     if caption:
         add_caption(axes, caption)
-    keys = [Line2D([], [], marker="o", color=INK, label="ours, 95% interval")]
+    keys = [Line2D([], [], marker="o", color=INK, label="measured, 95% interval")]
     if any(row.published is not None for row in rows.values()):
         keys.append(Line2D([], [], marker="D", color=INK, markerfacecolor="none", linestyle="", label="published"))
     axes.figure.legend(handles=keys, frameon=False, ncols=2, loc="outside upper right")

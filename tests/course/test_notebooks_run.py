@@ -1,11 +1,16 @@
 """Every notebook runs without data, and every exercise can be failed and solved."""
 
 import os
+import re
+import runpy
 
 import pytest
-from course_notebooks import NBS, NOTEBOOKS, TOOLKIT, exercises_of, name_of, outputs_of, read
+from course_notebooks import NBS, NOTEBOOKS, TOOLKIT, exercises_of, name_of, read
 from forked_kernels import execute
 from nbformat.v4 import new_code_cell, new_notebook
+
+from mile_nb.experiments.cells import runs_of
+from mile_nb.experiments.study import open_study
 
 PAGES = [path for path in NOTEBOOKS if path not in TOOLKIT]
 EXPERIMENTS = [path for path in PAGES if "PRESET = " in path.read_text("utf-8")]
@@ -39,7 +44,7 @@ def test_the_toolkit_runs():
     assert all(cell.execution_count for cell in whole.cells)
 
 
-@pytest.mark.parametrize("path", PAGES, ids=name_of)
+@pytest.mark.parametrize("path", [path for path in PAGES if path not in EXPERIMENTS], ids=name_of)
 def test_a_page_runs_and_each_exercise_fails_blank_and_passes_solved(path):
     if path.stem == "14_pretrained_encoder":
         need_download("sentence-transformers/all-MiniLM-L6-v2")
@@ -65,13 +70,28 @@ def quick_runs(tmp_path_factory):
 
 
 @pytest.mark.parametrize("path", EXPERIMENTS, ids=name_of)
-def test_an_experiment_trains_in_miniature(path, quick_runs, monkeypatch):
+def test_an_experiment_trains_a_readers_runs_in_miniature_and_charts_them(path, quick_runs, monkeypatch):
     monkeypatch.setenv("MILE_RUNS", str(quick_runs))
     notebook = read(path)
-    switch = next(cell for cell in notebook.cells if cell.cell_type == "code")
-    assert switch.source.startswith('PRESET = "committed"')
-    switch.source = 'PRESET = "quick"'
+    for cell in notebook.cells:
+        cell.source = cell.source.replace("TRAIN = False", "TRAIN = True")
+        if "PRESET = " in cell.source:
+            cell.source += "\ncells = dict(list(cells.items())[:2])"
+    charted = next(cell for cell in notebook.cells if "TRAIN = True" in cell.source)
+    notebook.cells.append(new_code_cell("print(max(yours.score(label).accuracy for label in cells))"))
     execute(notebook, path.parent, timeout=600)
-    shown = str(outputs_of(notebook))
-    assert "runs finished" in shown
-    assert "not run" not in shown
+    assert "image/png" in str(charted.outputs)
+    assert float(printed(notebook.cells[-1])) > 0.1
+
+
+@pytest.mark.parametrize("path", EXPERIMENTS, ids=name_of)
+def test_the_cells_that_an_experiment_shows_are_those_of_our_runs(path, tmp_path):
+    sources = [cell.source for cell in read(path).cells if cell.cell_type == "code"]
+    (shown,) = [source for source in sources if "PRESET = " in source]
+    (tmp_path / "shown.py").write_text(shown, "utf-8")
+    cells = runpy.run_path(tmp_path / "shown.py")["cells"]
+    ours = open_study(re.search(r'open_study\("(\w+)"', "".join(sources))[1])
+    assert cells
+    for label, cell in cells.items():
+        assert set(runs_of(cell, "laptop")) <= set(ours.runs(label)), label
+        assert cell.probe == ours.experiment.cells[label].probe
