@@ -11,6 +11,8 @@ from mile_nb import Config, load_dataset, train
 from mile_nb.cli.program import main
 from mile_nb.encoders.miniature import miniature_bert
 from mile_nb.formulas.operators import OPERATORS
+from mile_nb.model.losses import LOSSES
+from mile_nb.model.plugins import LOADED_PLUGINS
 
 ROOT = Path(__file__).parent.parent
 
@@ -28,10 +30,12 @@ def private_cache(tmp_path_factory):
 @pytest.fixture(autouse=True)
 def fresh_globals():
     torch.manual_seed(0)
-    before = dict(OPERATORS)
+    tables = [(table, dict(table)) for table in (OPERATORS, LOSSES)]
     yield
-    OPERATORS.clear()
-    OPERATORS.update(before)
+    for table, before in tables:
+        table.clear()
+        table.update(before)
+    LOADED_PLUGINS.clear()
 
 
 @pytest.fixture

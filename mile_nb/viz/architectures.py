@@ -14,7 +14,7 @@ from mile_nb.errors import MileError
 from mile_nb.formulas.palette import ACCENT, MODEL_COLOURS, MUTED
 from mile_nb.viz.flowcharts import Arrow, Box, Flowchart, Region, flowchart_png
 
-_PROBLEM = "A baker bakes 6 trays of\n12 rolls and sells 45 rolls.\nHow many rolls are left?"
+_PROBLEM = "A baker bakes 6 trays of\n12 rolls. Ada sells 45 of\nthem. How many are left?"
 _TEXT = Box("text", (14, 58, 164, 78), note=_PROBLEM)
 
 # %% ../../nbs/toolkit/viz/architectures.ipynb #3322de60
@@ -56,6 +56,12 @@ _MILE = Flowchart(
         Arrow([(96, 136), (96, 156)]),
         Arrow([(96, 210), (96, 230)]),
         Arrow([(96, 280), (96, 300)]),
+        Arrow(
+            [(150, 300), (150, 290), (216, 290), (216, 97), (256, 97)],
+            label="tokens'\nvectors",
+            label_at=(216, 81),
+            align="center",
+        ),
         Arrow([(178, 316), (264, 316)], label="summary", label_at=(216, 306), align="center"),
         Arrow([(178, 378), (264, 378)], label="numbers'\nvectors", label_at=(216, 362), align="center"),
         Arrow([(341, 276), (341, 136)], label="both heads read\nthe hidden state\nand the pool", label_at=(362, 206)),

@@ -55,6 +55,16 @@ def broken_links(site):
                 yield path.name, link.geturl()
 
 
+def leave_out_most_of_the_toolkit(project):
+    """Its pages are all alike, and would take most of the time. Those that compete with lessons in a search stay."""
+    left_out = []
+    for path in (project / "nbs/toolkit").glob("*/**/*.ipynb"):
+        if path.parent.name not in ("decoders", "student") and path.stem not in ("targets", "beam_tree"):
+            left_out.append(path.name)
+            path.unlink()
+    return left_out
+
+
 def check_that_no_solution_is_published(site):
     assert ASSIGNMENTS
     assert [path.name for path in (site / "assignments").iterdir() if path.is_file()] == ["index.html"]
@@ -107,13 +117,14 @@ def too_wide_for_a_phone(page, address, site):
 def test_the_site(copy):
     # One test makes all the checks, since the build takes minutes and parallel tests could not share it.
     nbformat.write(prices_notebook(), copy / "nbs/reference/prices.ipynb")
+    left_out = leave_out_most_of_the_toolkit(copy)
     command = [Path(sys.executable).with_name("nbdev-docs"), "--n-workers", "1"]
     built = subprocess.run(command, cwd=copy, capture_output=True, text=True)
     assert built.returncode == 0, built.stderr[-3000:]
 
     site = copy / "_docs"
-    assert len(pages_of(site)) == len(NOTEBOOKS) + 2  # with the prices and the slides
-    assert not list(broken_links(site))
+    assert len(pages_of(site)) == len(NOTEBOOKS) - len(left_out) + 2  # with the prices and the slides
+    assert not [link for _, link in broken_links(site) if Path(urlsplit(link).path).name not in left_out]
     check_that_no_solution_is_published(site)
 
     errors = []

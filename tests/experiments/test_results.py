@@ -1,6 +1,8 @@
 """The committed result files are whole and current, and the README repeats them faithfully."""
 
 import re
+import shutil
+import subprocess
 from dataclasses import replace
 from pathlib import Path
 
@@ -26,6 +28,24 @@ def test_a_run_is_on_record(path):
         assert len(set(result[part]["right"])) / result[part]["total"] == result[part]["answer_accuracy"]
     if "valid" in parts:
         assert not set(result["valid"]["right"]) & set(result["test"]["right"])
+
+
+# These name commits that are not in the history. Take a run off the list when it has been trained again.
+UNTRACEABLE = ("mawps+enriched-", "english-lstm-mile", "english-bert-mile", "reuse-lstm-mile", "reuse-lstm-tree")
+
+
+def git(*words):
+    return subprocess.run(["git", *words], cwd=ROOT, capture_output=True, text=True).stdout
+
+
+def test_every_result_names_a_commit_of_this_history():
+    if not shutil.which("git") or git("rev-parse", "--is-shallow-repository").strip() != "false":
+        pytest.skip("needs the repository's whole history")
+    history = {commit[:12] for commit in git("rev-list", "HEAD").split()}
+    if not any(commit.startswith("72337a1") for commit in history):
+        pytest.skip("these files have been copied into another repository")
+    paths = [path for path in RESULTS.glob("*.json") if not path.name.startswith(UNTRACEABLE)]
+    assert not [path.name for path in paths if read_result(path)["commit"] not in history]
 
 
 def test_committed_results_are_those_of_todays_preset():

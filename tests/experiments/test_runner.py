@@ -2,7 +2,7 @@
 
 from pathlib import Path
 
-WORDS = ["experiment", "reuse", "--preset", "quick", "--out", "runs"]
+WORDS = ["experiment", "memory", "--preset", "quick", "--out", "runs"]
 
 
 def test_shards_cover_an_experiment_and_finished_runs_are_skipped(mile):
@@ -15,9 +15,11 @@ def test_shards_cover_an_experiment_and_finished_runs_are_skipped(mile):
     assert "not run" not in tables
 
     _, _, said = mile(*WORDS)
-    assert "3 of 3 runs finished" in said
-    assert len(list(Path("runs/quick/results").iterdir())) == 3
+    assert "2 of 2 runs finished" in said
+    assert len(list(Path("runs/quick/results").iterdir())) == 2
 
-    status, _, said = mile("experiment", "reuse", "--results", "runs/quick/results")
+    path = next(Path("runs/quick/results").iterdir())
+    path.write_text(path.read_text("utf-8").replace('"dropout": 0.1', '"dropout": 0.2'), "utf-8")
+    status, _, said = mile(*WORDS)
     assert status == 2
-    assert "quick preset" in said
+    assert "dropout=0.2" in said

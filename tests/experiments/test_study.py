@@ -1,6 +1,7 @@
 """Scores, tables and verdicts follow the result files."""
 
 import json
+from dataclasses import asdict
 
 import pytest
 
@@ -25,7 +26,8 @@ def study_of(tmp_path):
     """Makes a study with some claims, in which a scores 70%, b 60% and c 69.9%, and d has not been run."""
     for label, count in {"a": 700, "b": 600, "c": 699}.items():
         (run,) = runs_of(CELLS[label], "laptop")
-        run.result_file(tmp_path).write_text(json.dumps(result(range(count), 1000)))
+        record = result(range(count), 1000) | {"config": asdict(run.config)}
+        run.result_file(tmp_path).write_text(json.dumps(record))
 
     def make(*claims):
         experiment = Experiment(source="", thesis="it", cells=CELLS, claims=claims)

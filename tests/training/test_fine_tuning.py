@@ -8,7 +8,7 @@ import pytest
 import torch
 from helpers import DECODERS, INPUTS, tiny
 
-from mile_nb import Problem, Solver, train
+from mile_nb import Config, Problem, Solver, train
 from mile_nb.course.examples import BAKER, gold_of
 from mile_nb.data.batches import collate, prepare
 from mile_nb.encoders.recurrent import RecurrentEncoder
@@ -70,3 +70,21 @@ def test_a_fine_tuned_bert_is_tuned_again_from_its_own_copy(tiny_bert, few, tmp_
     shutil.rmtree(tmp_path / "parent")
     child = Solver.load(tmp_path / "child")
     torch.testing.assert_close(child.network.encoder.bert.state_dict(), parent.network.encoder.bert.state_dict())
+
+
+def test_the_starting_weights_are_kept_when_no_epoch_beats_them(trained, few, tmp_path, capsys):
+    config = Config(start_from=trained, epochs=2, learning_rate=0.5)
+    tuned = train(config, tmp_path / "tuned", data=few, progress=False)
+    assert [point["epoch"] for point in tuned.history] == [0, 1, 2]
+    assert "so they are kept" in capsys.readouterr().err
+    answers = [[each.answer for each in Solver.load(model).solve(few.test)] for model in (trained, tmp_path / "tuned")]
+    assert answers[0] == answers[1]
+
+
+def test_an_interrupted_fine_tuning_still_has_its_epoch_0(trained, few, tmp_path):
+    config = Config(start_from=trained, epochs=2)
+    with pytest.raises(ZeroDivisionError):
+        train(config, tmp_path, data=few, progress=False, callbacks=[lambda event: 1 / 0])
+    resumed = train(config, tmp_path, data=few, progress=False)
+    unbroken = train(config, data=few, progress=False)
+    assert [point["loss"] for point in resumed.history] == [point["loss"] for point in unbroken.history]
