@@ -89,6 +89,11 @@ class NodeHead(nn.Module):
         self.operator_scores = nn.Linear(2 * size, len(actions.operators))
         self.dropout = nn.Dropout(dropout)
 
+    def grow(self, name: str, old: Tensor, fresh: Tensor) -> Tensor:
+        "For fine-tuning: the trained constants, with rows for new ones that start as their mean."
+        new_constants = len(fresh) - len(old)
+        return torch.cat([old, old.mean(0).expand(new_constants, -1)])
+
     def read(self, encoding: Encoding) -> Reading:
         "Do the work that all nodes of a problem share."
         constants = self.constants.expand(len(encoding.mask), -1, -1)  # [batch, constants, size]

@@ -38,6 +38,11 @@ class PoolStart(nn.Module):
         filled = len(self.constants) + encoding.number_mask.sum(1)  # [batch], slots in use
         return hidden, pool, filled
 
+    def grow(self, name: str, old: Tensor, fresh: Tensor) -> Tensor:
+        "For fine-tuning: the trained constants, with rows for new ones that start as their mean."
+        new_constants = len(fresh) - len(old)
+        return torch.cat([old, old.mean(0).expand(new_constants, -1)])
+
 # %% ../../nbs/lessons/05_memory_pool.ipynb #51d547f2
 def slot_mask(pool: Tensor, filled: Tensor) -> Tensor:
     "Which slots are in use: [batch, slots]."

@@ -32,7 +32,7 @@ def greedy_search(decoder: Decoder[Any], encoding: Encoding) -> tuple[Tensor, Te
         padding = torch.full_like(totals, PAD, dtype=torch.long)  # [batch], what a finished problem writes
         steps.append(padding.index_put((state.problem,), chosen))
         state = decoder.advance(state, chosen)
-        state = state.select(~state.done)
+        state = state.select(~state.done & best.isfinite())  # a network that gives NaN would never finish
     actions = torch.stack(steps, -1)  # [batch, steps]
     return actions[:, None], totals[:, None]
 

@@ -112,10 +112,11 @@ class SequenceDecoder(PrefixDecoder[SequenceState]):
         return masked_log_softmax(scores[..., : allowed.shape[-1]], allowed)
 
     def grow(self, name: str, old: Tensor, fresh: Tensor) -> Tensor:
-        "For fine-tuning: a trained table of actions, with fresh rows for new constants in front of the numbers' rows."
+        "For fine-tuning: a trained table of actions, with rows for new constants that start as the old ones' mean."
         first_new = len(old) - MAX_NUMBERS
-        first_number = self.actions.first_number
-        return torch.cat([old[:first_new], fresh[first_new:first_number], old[first_new:]])
+        mean = old[self.actions.first_operand : first_new].mean(0)
+        new_rows = mean.expand_as(fresh[first_new : self.actions.first_number])
+        return torch.cat([old[:first_new], new_rows, old[first_new:]])
 
     def forward(self, encoding: Encoding, gold: Tensor) -> Tensor:
         return _all_steps(self, encoding, gold)

@@ -43,4 +43,5 @@ def solution_frame(solutions: Sequence[Solution], correct: Sequence[bool], answe
     rows = [_own_cells(solution, right, answers_only) for solution, right in zip(solutions, correct, strict=True)]
     frame = pd.DataFrame(rows).astype({"gold": float, "answer": float, "confidence": float})
     others = pd.DataFrame([solution.problem.columns for solution in solutions]).apply(_typed)
-    return frame.join(others, rsuffix=" (file)")
+    clashes = {name: f"{name} (file)" for name in frame.columns}
+    return pd.concat([frame, others.rename(columns=clashes)], axis=1)

@@ -85,9 +85,9 @@ def claim_chart(study: Study) -> None:
     rows = {}
     labels = []
     for (high, low), difference in study.differences().items():
-        rows[claim_label(high, low, link="−")] = Row(difference, study.published_difference(high, low))
+        rows[claim_label(high, low, link="vs")] = Row(difference, study.published_difference(high, low))
         labels += [high, low]
-    difference_chart(rows, title=f"Differences on {_data_names(study, labels)}", caption=caption(study, labels))
+    difference_chart(rows, title=f"First minus second, on {_data_names(study, labels)}", caption=caption(study, labels))
 
 # %% ../../nbs/toolkit/viz/study_charts.ipynb #9038f020
 def _draw_size_bands(axes: Axes, sizes: Sequence[tuple[int, int]]) -> None:

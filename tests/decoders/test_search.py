@@ -82,3 +82,13 @@ def test_a_formula_that_cannot_be_computed_never_wins(decoder):
     assert by_zero and by_zero[0].log_probability < fine[0].log_probability
     assert all(candidate.formula.value() == candidate.value for candidate in by_zero)
     assert search(model.decoder, encoding, problems, 1)[1] == []
+
+
+@pytest.mark.parametrize("decoder", DECODERS)
+@pytest.mark.parametrize("width", [1, 3])
+def test_a_network_that_gives_nan_ends_without_candidates(decoder, width):
+    model = network(decoder=decoder)
+    with torch.no_grad():
+        for weight in model.encoder.parameters():
+            weight.fill_(torch.nan)
+    assert model.search(batch_of(*PROBLEMS), width) == [[]] * len(PROBLEMS)

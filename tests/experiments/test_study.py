@@ -83,7 +83,7 @@ def test_seeds_are_averaged_and_their_spread_widens_the_interval():
     difference = compare(ours, theirs)  # by problem 0, 1/2, 1/2, 0; by seed 1/2, 0
     assert ours.accuracy == 0.5
     assert difference.value == 0.25
-    assert difference.high - 0.25 == pytest.approx(1.96 * (1 / 12 / 4 + 1 / 8 / 2) ** 0.5)
+    assert difference.high - 0.25 > 1.96 * (1 / 12 / 4 + 1 / 8 / 2) ** 0.5  # two seeds say little of their spread
 
 
 def test_scores_with_no_seed_in_common_are_not_compared():

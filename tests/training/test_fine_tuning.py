@@ -88,3 +88,10 @@ def test_an_interrupted_fine_tuning_still_has_its_epoch_0(trained, few, tmp_path
     resumed = train(config, tmp_path, data=few, progress=False)
     unbroken = train(config, data=few, progress=False)
     assert [point["loss"] for point in resumed.history] == [point["loss"] for point in unbroken.history]
+
+
+def test_many_new_constants_change_no_answer_before_training(few):
+    parent = Solver.load("en")
+    child = extend(parent, parent.config, few.train, [Fraction(value) for value in range(500, 532)])
+    answers = [[each.answer for each in solver.solve(few.train, beam=1)] for solver in (parent, child)]
+    assert answers[0] == answers[1]
