@@ -10,13 +10,15 @@ import re
 from collections.abc import Sequence
 from dataclasses import dataclass, field
 from fractions import Fraction
+from functools import cached_property
 from typing import Any
 
 from .data.batches import Example, prepare
 from .data.characters import language
 from .data.numbers import Number
-from .data.problems import Problem, same_answer
+from .data.problems import Problem, constants_in, same_answer
 from .data.tokens import UNKNOWN, Vocabulary
+from .data.unread import reading_doubts
 from .decoders.search import Candidate
 from .errors import DataError
 from .explain.stepper import Explanation, explain
@@ -95,6 +97,7 @@ def _record(solution: "Solution") -> dict[str, Any]:
         "calibrated": solution.calibration is not None,
         "runners_up": runners_up,
         "unused": [_plain(number.value) for number in solution.unused],
+        "computed": solution.computed,
         "guess": solution.guess,
         "doubts": list(solution.doubts),
     }
@@ -117,6 +120,8 @@ def remarks(solution: "Solution") -> list[str]:
     "The lines that go under an answer."
     if solution.formula is None:
         return []
+    if solution.computed:
+        return ["this is bare arithmetic: it was computed, and no model was used"]
     scale = "not calibrated"
     if solution.calibration is not None:
         scale = f"calibrated from the model's probability, {solution.probability:.1%}"
@@ -155,6 +160,7 @@ class Solution:
     calibration: Calibration | None = None
     text_doubts: tuple[str, ...] = ()
     origin: tuple[Network, Vocabulary, int] | None = field(default=None, compare=False)  # and the beam's width
+    computed: bool = False  # the text was bare arithmetic, and no model was used
 
     @property
     def formula(self) -> Formula | None:
@@ -183,16 +189,18 @@ class Solution:
     @property
     def unused(self) -> tuple[Number, ...]:
         "The numbers of the text that the answer does not rest on."
-        return _unused(self.formula, self.problem.numbers) if self.formula else ()
+        return _unused(self.formula, self.problem.numbers) if self.formula and not self.computed else ()
 
-    @property
+    @cached_property
     def doubts(self) -> tuple[str, ...]:
         "Why the answer is only a guess."
-        if not self.candidates:
+        if self.formula is None or self.computed:
             return ()
+        problem = self.problem
+        doubts = [*self.text_doubts, *reading_doubts(problem.text, problem.numbers, constants_in(self.formula))]
         if self.confidence < SURE:
-            return (*self.text_doubts, "the confidence is low")
-        return self.text_doubts
+            doubts.append("the confidence is low")
+        return tuple(doubts)
 
     @property
     def guess(self) -> bool:
@@ -202,6 +210,8 @@ class Solution:
         "Step through the decoding: in Jupyter as a picture, and elsewhere as a line for each decoder."
         if self.origin is None or not self.candidates:
             cause = self.error or "solve the problem again with its model"
+            if self.computed:
+                cause = "bare arithmetic is computed without a model"
             raise DataError(f"there is no decoding to explain: {cause}")
         network, vocabulary, width = self.origin
         return explain(network, prepare(self.problem, vocabulary), self.candidates, width=width)

@@ -14,17 +14,19 @@ from typing import overload
 
 import torch
 
+from .arithmetic import bare_arithmetic
 from .data.batches import Example, collate, prepare
 from .data.characters import language
-from .data.fingerprints import Fingerprint, join_fingerprints
 from .data.problems import Problem
 from .data.tokens import Vocabulary
+from .decoders.search import Candidate
 from .devices import choose_device, device_of, to_device
 from .ensembles import pool_solutions
-from .errors import DataError, ModelError
+from .errors import DataError, FormulaError, ModelError
 from .files import check_free
 from .model.calibration import Calibration
 from .model.config import Config
+from .model.fingerprints import Fingerprint, join_fingerprints
 from mile_nb.model.storage import (
     describe_ensemble,
     load_fingerprint,
@@ -68,6 +70,18 @@ def _as_problems(given: Iterable[str | Problem]) -> list[Problem]:
         if not isinstance(item, str | Problem):
             raise DataError(f"a problem must be a text or a Problem, not {type(item).__name__}")
     return [Problem.from_text(item) if isinstance(item, str) else item for item in items]
+
+
+def _computed(problem: Problem) -> Solution | None:
+    "The solution of a text that is bare arithmetic."
+    formula = None if problem.for_model else bare_arithmetic(problem.text)
+    if formula is None:
+        return None
+    try:
+        candidate = Candidate(formula, formula.value(), log_probability=0.0)
+    except FormulaError as error:
+        return Solution(problem, error=str(error), computed=True)
+    return Solution(problem, candidates=(candidate,), computed=True)
 
 
 def _refusal(solver: "Solver", problem: Problem) -> str | None:
@@ -149,7 +163,11 @@ class Solver:
         "Solve one text, or many in their order. A text that cannot be solved gets a solution with an `error`."
         if isinstance(problems, str | Problem):
             return self.solve([problems], beam=beam)[0]
-        return self._solve_many(_as_problems(problems), beam)
+        listed = _as_problems(problems)
+        computed = [_computed(problem) for problem in listed]
+        stories = [problem for problem, solution in zip(listed, computed, strict=True) if solution is None]
+        by_model = iter(self._solve_many(stories, beam))
+        return [solution or next(by_model) for solution in computed]
 
     def _solve_many(self, problems: Sequence[Problem], beam: int | None) -> list[Solution]:
         config = self.config if beam is None else replace(self.config, beam=beam)  # which checks the width

@@ -16,7 +16,7 @@ LAYERS = [  # a part may import those of its own row, and of the rows below
     ["experiments", "bench"],
     ["training"],
     ["scoring"],
-    ["solver", "ensembles", "solution", "explain"],
+    ["solver", "arithmetic", "ensembles", "solution", "explain"],
     ["model"],
     ["student", "network"],
     ["encoders", "decoders"],
@@ -25,7 +25,7 @@ LAYERS = [  # a part may import those of its own row, and of the rows below
     ["readers"],
     ["data"],
     ["formulas"],
-    ["devices", "cache", "files", "errors", "moved"],
+    ["devices", "cache", "edition", "files", "errors", "moved"],
 ]
 DEPTH = {part: depth for depth, parts in enumerate(LAYERS) for part in parts}
 

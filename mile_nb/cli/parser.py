@@ -53,7 +53,7 @@ def _shard(text: str) -> tuple[int, int]:
     return int(index), int(count)
 
 # %% ../../nbs/toolkit/cli/parser.ipynb #69e6f212
-_DATA = "a file, or math23k, mawps, mawps-cv, asdiv-a, svamp, english, starter or starter-zh"
+_DATA = "a file, or math23k, mawps, mawps-cv, asdiv-a, asdiv, svamp, english, gsm8k, mathqa, ape5k or starter[-zh]"
 
 
 def _fold_flag(command: argparse.ArgumentParser) -> None:
@@ -162,7 +162,9 @@ def _train_flags(command: argparse.ArgumentParser) -> None:
 
 # %% ../../nbs/toolkit/cli/parser.ipynb #2f0eecdf
 def _experiment_flags(command: argparse.ArgumentParser) -> None:
-    names = "pairs, mutation, harder, stray, students, masks, cases, reuse, best, memory, english, folds or all"
+    names = (
+        "pairs, mutation, harder, stray, students, masks, cases, reuse, real-reuse, best, memory, english, folds or all"
+    )
     command.add_argument("name", help=names)
     command.add_argument("--preset", default="laptop", help="quick, laptop (default) or paper")
     command.add_argument("--shard", type=_shard, default=(0, 1), metavar="I/N", help="one part of N; count from 0 or 1")

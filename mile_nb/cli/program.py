@@ -9,6 +9,7 @@ __all__ = ['main']
 import io
 import os
 import sys
+import warnings
 from collections.abc import Sequence
 
 from . import commands, scoring, training
@@ -71,7 +72,9 @@ def main(words: Sequence[str] | None = None) -> int:
         sys.stdout.reconfigure(errors="backslashreplace")  # a terminal need not know every character
     try:
         try:
-            _run(sys.argv[1:] if words is None else words)
+            with warnings.catch_warnings():
+                warnings.showwarning = lambda message, *details, **more: _report(str(message))
+                _run(sys.argv[1:] if words is None else words)
         finally:
             _flush_output()
     except MileError as error:

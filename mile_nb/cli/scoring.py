@@ -13,7 +13,7 @@ from pathlib import Path
 from typing import TYPE_CHECKING, Any
 
 import mile_nb
-from .commands import file_options, print_json, same_problems
+from .commands import MOST_LISTED, file_options, print_json, same_problems
 from ..datasets.names import DataName
 from ..errors import DataError
 
@@ -43,10 +43,12 @@ def _problems_to_score(arguments: Namespace, config: "mile_nb.Config") -> Sequen
 def _evaluation(model: str | Path, arguments: Namespace) -> "Evaluation":
     solver = mile_nb.Solver.load(model)
     problems = _problems_to_score(arguments, solver.config)
-    for problem in problems:
-        if problem.place and (problem.defect or problem.answer is None):
-            fate = "counted as wrong" if problem.answer is None else "scored by its answer"
-            print(f"{problem.place}, {fate}: {problem.defect or 'it has no answer'}", file=sys.stderr)
+    flawed = [problem for problem in problems if problem.place and (problem.defect or problem.answer is None)]
+    for problem in flawed[:MOST_LISTED]:
+        fate = "counted as wrong" if problem.answer is None else "scored by its answer"
+        print(f"{problem.place}, {fate}: {problem.defect or 'it has no answer'}", file=sys.stderr)
+    if len(flawed) > MOST_LISTED:
+        print(f"and {len(flawed) - MOST_LISTED} more such rows: `mile data` counts their reasons", file=sys.stderr)
     if solver.trained_on is None:
         print(f"{model} has no record of its training problems, so it may have seen these", file=sys.stderr)
     return mile_nb.evaluate(solver, problems, beam=getattr(arguments, "beam", None))

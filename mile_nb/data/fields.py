@@ -11,6 +11,7 @@ from fractions import Fraction
 from functools import lru_cache
 
 from .numbers import Number, find_numbers
+from ..edition import is_first_edition
 from ..errors import DataError, MileError
 from ..formulas.formula import Formula
 
@@ -32,9 +33,13 @@ def read_numbers(text: str, words: bool = True) -> tuple[Number, ...]:
     return numbers
 
 # %% ../../nbs/toolkit/data/fields.ipynb #fa684b62
-@lru_cache(maxsize=8192)
 def read_answer(text: str) -> Fraction:
     "The exact value of a written answer."
+    return _cached_answer(text, is_first_edition())
+
+
+@lru_cache(maxsize=8192)
+def _cached_answer(text: str, in_first_edition: bool) -> Fraction:
     try:
         return Formula.from_infix(text).value()
     except MileError as error:

@@ -14,6 +14,7 @@ from functools import cached_property
 from .fields import MAX_TERMS, join_fractions, read_answer, read_numbers
 from .numbers import Number
 from .tokens import Token, split_text
+from ..edition import is_first_edition
 from ..errors import DataError, MileError
 from ..formulas.formula import Formula
 from ..formulas.lexer import split_infix
@@ -60,6 +61,7 @@ class Problem:
     place: str = ""  # where it stands in a user's file
     split: str = ""  # the part that such a file puts it in
     columns: Mapping[str, str] = field(default_factory=dict, compare=False, repr=False)  # that file's other cells
+    for_model: bool = field(default=False, compare=False, repr=False)  # even bare arithmetic is left to the model
 
     @classmethod
     def from_text(
@@ -83,7 +85,15 @@ class Problem:
                     raise DataError("the equation disagrees with the answer")
         except MileError as error:
             defect = str(error)
-        return cls(id=id, text=text, numbers=numbers, formula=formula, answer=value, defect=defect)
+        return cls(
+            id=id,
+            text=text,
+            numbers=numbers,
+            formula=formula,
+            answer=value,
+            defect=defect,
+            for_model=is_first_edition() or not words,
+        )
 
     @cached_property
     def pieces(self) -> list[Token]:

@@ -7,9 +7,10 @@ __all__ = ['FOLDS', 'MAX_CONSTANTS', 'FEWEST_TO_SPLIT', 'Dataset', 'check_fold',
            'part_twins', 'needed_constants', 'split_own']
 
 # %% ../../nbs/toolkit/data/splits.ipynb #248205d4
+import re
 from collections import Counter
-from collections.abc import Sequence
-from dataclasses import dataclass, replace
+from collections.abc import Callable, Sequence
+from dataclasses import dataclass, field, replace
 from fractions import Fraction
 from random import Random
 
@@ -18,6 +19,12 @@ from ..errors import DataError
 from ..formulas.values import CONSTANTS, format_value
 
 # %% ../../nbs/toolkit/data/splits.ipynb #c4fc2292
+def _kind_of_reason(reason: str) -> str:
+    "A reason without the values that it quotes."
+    reason = re.sub(r"(?<=needs ).*(?=: not in the text)|(?<=own result ).*", "…", reason)
+    return re.sub(r"(?<!\w)('.*?'|\".*?\")(?!\w)", "…", reason)
+
+
 @dataclass(frozen=True, repr=False)
 class Dataset:
     "Problems in three parts, and the constants that their equations may use."
@@ -30,6 +37,7 @@ class Dataset:
     synthetic: bool = False
     fold: int | None = None
     notes: tuple[str, ...] = ()  # what was decided for the user, to be told before training
+    read_again: Callable[[], "Dataset"] | None = field(default=None, compare=False)  # from the user's file
 
     def usable(self) -> list[Problem]:
         "The training problems that a model can learn from."
@@ -47,6 +55,11 @@ class Dataset:
                         entry["place"] = problem.place
                     entries.append(entry)
         return entries
+
+    def reasons(self) -> dict[str, int]:
+        "How many problems are skipped for each kind of reason, the commonest first."
+        kinds = Counter(_kind_of_reason(entry["reason"]) for entry in self.skipped())
+        return dict(kinds.most_common())
 
     def __repr__(self) -> str:
         name = f"{self.name}, synthetic" if self.synthetic else self.name

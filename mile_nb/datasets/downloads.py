@@ -62,6 +62,39 @@ SOURCES["svamp/SVAMP.json"] = (
     "5be77703a6d891ae476d7c082787ad361392aa02453b132516cdd5f4e7934e3e",
 )
 
+# %% ../../nbs/toolkit/datasets/downloads.ipynb #e140596d
+_GITHUB = "https://raw.githubusercontent.com/"
+_GSM8K = _GITHUB + "openai/grade-school-math/3101c7d5072418e28b9008a6636bde82a006892c/"
+_MATHQA = _GITHUB + "shaigue/mathqa/175079e579ae1948a80a948c4b00c43d082ddb2e/"
+_ASDIV = _GITHUB + "chaochun/nlu-asdiv-dataset/883f90a9a65bf00304ba8f37423910fe743abc47/"
+_APE210K = _GITHUB + "Chenny0808/ape210k/52c52ebb517fdcd3dc69e908cc45f8bb0a121094/"
+SOURCES |= {
+    "gsm8k/train.jsonl": (
+        _GSM8K + "grade_school_math/data/train.jsonl",
+        "17f347dc51477c50d4efb83959dbb7c56297aba886e5544ee2aaed3024813465",
+    ),
+    "gsm8k/test.jsonl": (
+        _GSM8K + "grade_school_math/data/test.jsonl",
+        "3730d312f6e3440559ace48831e51066acaca737f6eabec99bccb9e4b3c39d14",
+    ),
+    "mathqa/dev.json": (
+        _MATHQA + "data/MathQA/dev.json",
+        "aeca12424fc8f32d0e35c09b7738986a446c12f110c8071f3cc8913712f04bf3",
+    ),
+    "mathqa/test.json": (
+        _MATHQA + "data/MathQA/test.json",
+        "dfe7bc4691caf26842ccd4cf14e8f978327bab4f2989e0b076a4e6b38a9371d1",
+    ),
+    "asdiv/ASDiv.xml": (
+        _ASDIV + "dataset/ASDiv.xml",
+        "ef8904068482919ac48c8eeaaf6df344b8a308ba66d048c2d4d87eab82dc4929",
+    ),
+    "ape210k/valid.ape.json": (
+        _APE210K + "data/valid.ape.json",
+        "4dd04177b44ba930d4a318934fe8c0de9fb2c510825a27dd2129280c1a2a5df1",
+    ),
+}
+
 # %% ../../nbs/toolkit/datasets/downloads.ipynb #d38a62d7
 def _how_to_supply(failed: str, names: Sequence[str], folder: Path) -> str:
     missing = [name for name in names if name == failed or not (folder / name).is_file()]

@@ -8,7 +8,7 @@ __all__ = ['collector_paused', 'is_named', 'load_dataset']
 # %% ../../nbs/toolkit/datasets/loading.ipynb #3d9ffa95
 import gc
 from collections.abc import Callable, Iterator
-from contextlib import contextmanager
+from contextlib import contextmanager, nullcontext
 from dataclasses import replace
 from functools import partial
 from os import PathLike
@@ -17,14 +17,15 @@ from random import Random
 from typing import Any
 
 from ..data.splits import Dataset, split_own
-from . import public
+from . import benchmarks, public
 from .alterations import alter
-from .names import DATASETS, DataName
+from .names import DATASETS, FIRST_DATASETS, DataName
 from .synthetic.everyday import everyday
 from .synthetic.reuse import reuse_dataset
 from .synthetic.scenes import invent
 from .synthetic.starter import generate
 from .synthetic.variations import in_present, vary
+from ..edition import first_edition
 from ..errors import DataError
 from ..readers.reading import read_quietly
 
@@ -70,6 +71,7 @@ _WITH_FOLDS: dict[str, Callable[[int | None], Dataset]] = {
     "mawps": public.mawps,
     "mawps-cv": partial(public.given_folds, "mawps-cv"),
     "asdiv-a": partial(public.given_folds, "asdiv-a"),
+    "asdiv": benchmarks.asdiv,
 }
 _WITHOUT_FOLDS: dict[str, Callable[[], Dataset]] = {
     "starter": partial(_starter, "starter", "en"),
@@ -77,6 +79,9 @@ _WITHOUT_FOLDS: dict[str, Callable[[], Dataset]] = {
     "svamp": public.svamp,
     "english": _english,
     "reuse": reuse_dataset,
+    "gsm8k": benchmarks.gsm8k,
+    "mathqa": benchmarks.mathqa,
+    "ape5k": benchmarks.ape5k,
 }
 
 
@@ -95,12 +100,18 @@ def _load_own(source: Any, fold: int | None, options: dict[str, Any]) -> Dataset
     if is_path and not Path(source).expanduser().exists():
         raise DataError(f"no file or data set {str(source)!r}: give a path, or choose from {', '.join(DATASETS)}")
     problems = read_quietly(source, **options)
-    return split_own(str(source) if is_path else "DataFrame", problems, fold)
+    data = split_own(str(source) if is_path else "DataFrame", problems, fold)
+    return replace(data, read_again=partial(_load_own, source, fold, options))
 
 # %% ../../nbs/toolkit/datasets/loading.ipynb #e8a96567
+def _is_file_of_a_later_name(source: str) -> bool:
+    "A file called gsm8k was read as a file before we had that data set, and still is."
+    return DataName.parse(source).base not in FIRST_DATASETS and Path(source).is_file()
+
+
 def is_named(source: object) -> bool:
     "Whether this is one of our data sets. A name wins over a file of that name."
-    return isinstance(source, str) and DataName.parse(source).is_named
+    return isinstance(source, str) and DataName.parse(source).is_named and not _is_file_of_a_later_name(source)
 
 
 @collector_paused()
@@ -110,4 +121,6 @@ def load_dataset(name: Any, fold: int | None = None, **options: Any) -> Dataset:
         return _load_own(name, fold, options)
     if any(value is not None for value in options.values()):
         raise DataError(f"{name} is not a file: leave out the options for reading one")
-    return _load_named(DataName.parse(name), fold)
+    parsed = DataName.parse(name)
+    with first_edition() if parsed.base in FIRST_DATASETS else nullcontext():
+        return _load_named(parsed, fold)

@@ -176,6 +176,19 @@ def _reuse() -> Experiment:
     return Experiment(source="ours", thesis=thesis, cells=cells, claims=claims)
 
 
+def _real_reuse() -> Experiment:
+    cells = {}
+    claims = []
+    for title, data in {"GSM8K": "gsm8k", "MathQA": "mathqa"}.items():
+        for group in ("all", "no reuse", "reuse"):
+            for decoder, name in _DECODERS.items():
+                probe = None if group == "all" else group
+                cells[f"{title}, {group}: {decoder}"] = Cell("lstm", name, data=data, probe=probe)
+        claims += [(f"{title}, reuse: MILE", f"{title}, reuse: {rival}") for rival in ("Tree", "LSTM")]
+    thesis = "on real problems that use a result again, MILE beats the decoders that must repeat it"
+    return Experiment(source="ours", thesis=thesis, cells=cells, claims=claims)
+
+
 def _best() -> Experiment:
     cells = {}
     claims = []
@@ -237,6 +250,7 @@ EXPERIMENTS = {
     "masks": _masks(),
     "cases": _cases(),
     "reuse": _reuse(),
+    "real-reuse": _real_reuse(),
     "best": _best(),
     "memory": _memory(),
     "english": _english(),

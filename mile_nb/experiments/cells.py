@@ -16,6 +16,7 @@ from typing import Any
 from ..data.splits import FOLDS
 from ..datasets.names import DataName
 from ..errors import DataError
+from ..formulas.operators import DEFAULT_OPERATORS
 from ..model.config import Config, stored_config
 from ..scoring.results import Result, read_run
 
@@ -39,6 +40,9 @@ class Cell:
     always_folds: bool = False  # has five folds at the laptop preset too
 
 
+_LEFT_TO_TRAINING = [("pretrained", None), ("revision", None), ("fold", None), ("operators", DEFAULT_OPERATORS)]
+
+
 @dataclass(frozen=True)
 class Run:
     "One training run."
@@ -59,7 +63,7 @@ class Run:
         result = read_run(path)
         theirs = asdict(stored_config(result["config"]))
         for name, ours in asdict(self.config).items():
-            filled_in_by_training = ours is None and name in ("pretrained", "revision")
+            filled_in_by_training = (name, ours) in _LEFT_TO_TRAINING
             is_a_teachers_path = name == "teacher" and ours and theirs[name]
             if theirs[name] != ours and not (filled_in_by_training or is_a_teachers_path):
                 raise DataError(
@@ -81,10 +85,11 @@ _MINIATURE = {
     "decoder_size": 64,
     "memory_size": 32,
 }
-_GENERATED_FOR = {"math23k": "starter-zh", "ape5k": "starter-zh", "reuse": "reuse"}  # any other set gets `starter`
+_GENERATED_FOR = {"math23k": "starter-zh", "ape5k": "starter-zh", "reuse": "reuse", "gsm8k": "reuse", "mathqa": "reuse"}
 
 
 def _generated_in_place_of(data: str) -> str:
+    "The generated set that stands for a named one: `starter`, unless another is more like it."
     name = DataName.parse(data)
     if not name.is_named:  # a reader's file stays as it is
         return data
@@ -140,7 +145,11 @@ def _run(cell: Cell, preset: str, fold: int | None, seed: int) -> Run:
 def _has_folds(cell: Cell, preset: str) -> bool:
     if preset == "quick":
         return False
-    return cell.always_folds or cell.data.startswith("mawps") or (cell.folds and preset == "paper")
+    return (
+        cell.always_folds
+        or DataName.parse(cell.data).base in ("mawps", "mawps-cv", "asdiv")
+        or (cell.folds and preset == "paper")
+    )
 
 
 def runs_of(cell: Cell, preset: str) -> list[Run]:

@@ -91,8 +91,9 @@ def _by_size(data: Dataset, right: set[str], hardest_by: str) -> dict[str, Any]:
 
 
 def _by_reuse(data: Dataset, right: set[str]) -> dict[str, Any]:
-    without_reuse = [problem for problem in data.test if not reuses(problem)]
-    with_reuse = [problem for problem in data.test if reuses(problem)]
+    labelled = [problem for problem in data.test if problem.formula and not problem.defect]
+    without_reuse = [problem for problem in labelled if not reuses(problem)]
+    with_reuse = [problem for problem in labelled if reuses(problem)]
     return {"no reuse": _score_on(without_reuse, right), "reuse": _score_on(with_reuse, right)}
 
 
@@ -126,6 +127,8 @@ def probe(solver: Solver, data: Dataset, result: Result) -> dict[str, Any]:
         return {}
     if name.base == "reuse":
         return _by_reuse(data, right)
+    if name.base in ("gsm8k", "mathqa"):
+        return _by_reuse(data, right) | _by_twins(data, right)
     probes = {"cases": _case_formulas(solver)} | _by_twins(data, right)
     config = solver.config
     if config.decoders == 1 and config.seed == 0 and config.encoder in ("lstm", "bert"):

@@ -12,6 +12,7 @@ from collections.abc import Sequence
 from fractions import Fraction
 from functools import lru_cache
 
+from ..edition import is_first_edition
 from ..errors import FormulaError
 from .operators import OPERATORS
 from .values import PI
@@ -25,6 +26,8 @@ _MIXED_NUMBER = r"\d+\(\(?\d+\)?/\(?\d+\)?\)"  # 2(1/2) or 2((1)/(2))
 _DECIMAL = r"(?:\d+\.?\d*|\.\d+)%?"  # 2, 2.5, .5 or 25%
 _LITERAL = f"{_MIXED_NUMBER}|{_DECIMAL}|π"
 _TOKEN = re.compile(rf"{_LITERAL}|[^\W\d_π]+|\S")  # a literal, a name, or one other mark
+_BALANCED_MIXED_NUMBER = r"\d+\((?:\d+|\(\d+\))/(?:\d+|\(\d+\))\)"  # which takes no bracket that is not its own
+_BALANCED_TOKEN = re.compile(rf"{_BALANCED_MIXED_NUMBER}%?|\(\d+/\d+\)%|{_DECIMAL}|π|[^\W\d_π]+|\S")
 _RAISED_OR_FRACTION_SIGN = re.compile("[¼-¾⁰-⁹¹⅐-⅞]")
 
 
@@ -36,13 +39,15 @@ def split_infix(text: str) -> list[str]:
     if _RAISED_OR_FRACTION_SIGN.search(text):  # normalising would turn 2½ into 21/2
         raise FormulaError("write fractions with / and powers with ^")
     text = unicodedata.normalize("NFKC", text).translate(_SPELLINGS)
-    tokens = _TOKEN.findall(text)
+    tokens = (_TOKEN if is_first_edition() else _BALANCED_TOKEN).findall(text)
     if tokens[:2] in (["x", "="], ["X", "="]):
         tokens = tokens[2:]
     elif tokens[-2:] in (["=", "x"], ["=", "X"]):
         tokens = tokens[:-2]
     if "=" in tokens:
         raise FormulaError("the unknown must stand alone on one side of the equals sign, as in x=3+4")
+    if tokens[:1] == ["+"] and not is_first_edition():
+        tokens = tokens[1:]
     return ["π" if token == "pi" else token for token in tokens]
 
 # %% ../../nbs/toolkit/formulas/lexer.ipynb #c2f8a03c
@@ -59,7 +64,7 @@ _MAX_LITERAL = 610  # characters: room for a fraction with about 300 digits on e
 @lru_cache(maxsize=8192)
 def is_literal(token: str) -> bool:
     "Whether a token spells out a value."
-    return re.fullmatch(rf"{_LITERAL}|\d+/\d+", token) is not None
+    return re.fullmatch(rf"{_LITERAL}|\d+/\d+|(?:{_MIXED_NUMBER}|\(\d+/\d+\))%", token) is not None
 
 
 @lru_cache(maxsize=8192)
@@ -70,11 +75,11 @@ def literal_value(token: str) -> Fraction:
     if token == "π":
         return PI
     if token.endswith("%"):
-        return Fraction(token.removesuffix("%")) / 100
+        return literal_value(token.removesuffix("%")) / 100
     try:
         if "(" in token:
-            whole, numerator, denominator = map(int, re.findall(r"\d+", token))
-            return whole + Fraction(numerator, denominator)
+            *whole, numerator, denominator = map(int, re.findall(r"\d+", token))
+            return sum(whole) + Fraction(numerator, denominator)
         return Fraction(token)
     except ZeroDivisionError:
         raise FormulaError("division by zero") from None

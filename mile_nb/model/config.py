@@ -16,7 +16,7 @@ from typing import Annotated, Any, Literal, get_type_hints
 from pydantic import Field, JsonValue, TypeAdapter, ValidationError
 
 from ..errors import ModelError, check_choice
-from ..formulas.operators import DEFAULT_OPERATORS, OPERATORS
+from ..formulas.operators import DEFAULT_OPERATORS, OPERATORS, use_extra_operators
 from ..formulas.targets import MUTATIONS
 from .presets import FINE_TUNING, PRESETS, preset_settings
 
@@ -160,6 +160,7 @@ def _validate(config: Config) -> None:
             rule = error.errors()[0]["msg"].replace("Input", "it").replace("greater than 0", "positive")
             raise ModelError(f"{name} cannot be {value!r}: {rule}") from None
     check_choice("mutation", config.mutation, MUTATIONS)
+    use_extra_operators(config.operators)
     for symbol in config.operators:
         check_choice("operator", symbol, OPERATORS)
     try:

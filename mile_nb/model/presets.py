@@ -77,8 +77,10 @@ def _laptop_for_data(data: str) -> dict[str, Any]:
         return _CUED | {"epochs": 6, "min_count": 16}
     if name.base == "mawps":  # without cues, to stay near TSN-MD's paper
         return {"epochs": 25, "batch_size": 32, "dropout": 0.4, "token_dropout": 0.1, "min_count": 5}
-    if name.base in ("mawps-cv", "asdiv-a", "svamp"):
+    if name.base in ("mawps-cv", "asdiv-a", "svamp", "asdiv"):
         return _FEW_PROBLEMS
+    if name.base in ("gsm8k", "mathqa", "ape5k"):  # a few thousand problems, with long texts
+        return _FEW_PROBLEMS | {"epochs": 15}
     is_a_file = Path(data).suffix[1:].isalpha()
     if is_a_file or data == "DataFrame":
         return _FEW_PROBLEMS | {"min_count": 2}

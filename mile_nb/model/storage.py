@@ -21,15 +21,15 @@ from safetensors import SafetensorError
 from safetensors.torch import load_file, save
 from torch import Tensor
 
-from ..data.fingerprints import Fingerprint
 from ..data.tokens import Vocabulary
 from ..devices import to_host
 from ..errors import ModelError
 from ..files import check_schema, read_versioned, write_atomically, write_json
-from ..formulas.operators import OPERATORS
+from ..formulas.operators import OPERATORS, is_extra_operator, use_extra_operators
 from .building import DECODERS, ENCODERS, build_network, pretrained_names
 from .calibration import Calibration
 from .config import Config, stored_config
+from .fingerprints import Fingerprint
 from .plugins import LOADED_PLUGINS, missing_part
 from ..network import Network
 
@@ -40,7 +40,10 @@ SHIPPED = Path(str(files("mile_nb") / "models"))
 # %% ../../nbs/toolkit/model/storage.ipynb #9f77b8cd
 def _describe(symbol: str) -> dict[str, Any]:
     operator = OPERATORS[symbol]
-    return {"symbol": symbol, "arity": operator.arity, "commutative": operator.commutative}
+    description = {"symbol": symbol, "arity": operator.arity, "commutative": operator.commutative}
+    if is_extra_operator(symbol):  # so that ours never stands in for a reader's own of the same name
+        description["built_in"] = True
+    return description
 
 
 def _checksums(folder: Path) -> dict[str, str]:
@@ -144,6 +147,10 @@ def _check_registered(description: dict[str, Any]) -> None:
         if name not in registered:
             raise missing_part(kind, name, plugins)
     for operator in description["operators"]:
+        if operator.get("built_in"):
+            use_extra_operators([operator["symbol"]])
+        if operator.get("built_in") and not is_extra_operator(operator["symbol"]):
+            raise ModelError(f"the model needs the package's own {operator['symbol']}: register yours by another name")
         if operator["symbol"] not in OPERATORS or _describe(operator["symbol"]) != operator:
             raise missing_part("operator", operator, plugins)
 

@@ -12,6 +12,7 @@ from dataclasses import dataclass, field
 from functools import lru_cache
 from unicodedata import normalize
 
+from ..edition import is_first_edition
 from ..errors import DataError
 
 # %% ../../nbs/toolkit/readers/columns.ipynb #bb8e0b06
@@ -23,13 +24,24 @@ NAMES = {
     "id": "id iindex index 编号 序号",
     "numbers": "numbers",
     "split": "split",
+    "program": "",
 }
+_FIRST_NAMES = dict(NAMES)
+_LATER_NAMES = {
+    "text": "questiontext problemtext problemstatement 题目内容",
+    "body": "context passage story 背景 材料",
+    "answer": "correctanswer finalanswer answerkey 正确答案 参考答案",
+    "id": "questionno problemno questionnumber problemnumber questionid problemid 题号",
+    "program": "linearformula",
+}
+NAMES |= {role: f"{NAMES[role]} {names}".strip() for role, names in _LATER_NAMES.items()}
 
 
 @lru_cache(maxsize=4096)
 def plain_name(name: str) -> str:
     "A column's name, as it is compared."
     folded = normalize("NFKC", name).casefold()
+    folded = re.sub(r"(?<=\w) ?[#№]$", "no", folded)  # "Question #" holds numbers, and not questions
     letters_and_digits = re.sub(r"[\W_]", "", folded)
     return letters_and_digits or name.strip()  # a column may be called "#"
 
@@ -44,7 +56,7 @@ class Columns:
         "The position of each role that the header has."
         names = [plain_name(name) for name in header]
         positions = {}
-        for role, known in NAMES.items():
+        for role, known in (_FIRST_NAMES if is_first_edition() else NAMES).items():
             wanted = [plain_name(self.chosen[role])] if role in self.chosen else known.split()
             present = [name for name in wanted if name and name in names]
             if present:

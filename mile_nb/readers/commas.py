@@ -8,7 +8,8 @@ __all__ = ['has_decimal_comma']
 # %% ../../nbs/toolkit/readers/commas.ipynb #e7d1ce7a
 import re
 
-from ..formulas.operators import OPERATORS
+from ..edition import is_first_edition
+from ..formulas.operators import EXTRA_OPERATORS, OPERATORS, is_extra_operator
 
 # %% ../../nbs/toolkit/readers/commas.ipynb #b5ba6bdd
 _GROUPED = re.compile(r"(?<![\d.,])[1-9]\d{0,2}(?:[,'’\u00a0\u202f]\d{3}| \d{3}(?!/))+(?![\d,])")  # 1,250 or 1 250
@@ -18,7 +19,10 @@ _WITH_COMMA = re.compile(r"(?<![\d.,])(\d{1,3}(?:[. \u00a0\u202f]\d{3})+|\d+),(\
 
 def _is_call(label: str) -> bool:
     "Whether a label names an operator, as `gcd(4,6)` does. Its commas then part the operands."
-    return any(symbol.isalpha() and symbol in label for symbol in OPERATORS)
+    called = re.findall(r"(?<![a-z])([a-z]+) ?[(\[]", label.lower())
+    if not is_first_edition() and ((label.startswith("[") and "," in label) or EXTRA_OPERATORS.keys() & called):
+        return True  # the commas of a list part its entries too
+    return any(symbol.isalpha() and symbol in label and not is_extra_operator(symbol) for symbol in OPERATORS)
 
 
 def has_decimal_comma(label: str) -> bool:
@@ -41,9 +45,20 @@ def _in_order(marks: str, *, with_point: str, with_comma: str) -> list[str]:
     return list(dict.fromkeys(readings))  # most cells read the same both ways
 
 
+_POINT_GROUPS_IN_TEXT = re.compile(r"(?<![\d.,])[1-9]\d{0,2}(?:\.\d{3})+(?!\d|[.,]\d)")
+
+
+def has_point_groups(text: str) -> bool:
+    "Whether a text has a number such as 1.250, which is over a thousand where the decimal mark is a comma."
+    return not is_first_edition() and _POINT_GROUPS_IN_TEXT.search(text) is not None
+
+
 def text_readings(text: str, marks: str) -> list[str]:
     "A problem's text under each decimal mark."
-    return _in_order(marks, with_point=text, with_comma=_commas_as_points(text))
+    with_comma = text
+    if has_point_groups(text):
+        with_comma = _POINT_GROUPS_IN_TEXT.sub(lambda match: _digits(match[0]), text)
+    return _in_order(marks, with_point=text, with_comma=_commas_as_points(with_comma))
 
 
 def label_readings(label: str, marks: str) -> list[str]:
@@ -51,5 +66,5 @@ def label_readings(label: str, marks: str) -> list[str]:
     if _is_call(label):
         return [label]
     with_point = _GROUPED.sub(lambda match: _digits(match[0]), label)
-    with_comma = _digits(label) if _GROUPED_BY_POINTS.fullmatch(label) else _commas_as_points(label)
+    with_comma = _digits(label) if _GROUPED_BY_POINTS.fullmatch(label) else text_readings(label, ",")[0]
     return _in_order(marks, with_point=with_point, with_comma=with_comma)

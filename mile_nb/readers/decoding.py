@@ -29,7 +29,8 @@ def _detect(content: bytes) -> str:
     elif _is_utf8(content):
         return "utf_8"
     elif re.search(b"[\xa1-\xfe]{4}", content):  # two Chinese characters in a row
-        candidates = ["utf_16", "gb18030"]
+        unassigned = re.search("[\ue000-\uf8ff]", content.decode("gb18030", "ignore"))  # as Big5's marks would be
+        candidates = ["utf_16", "gb18030", "big5"] if unassigned else ["utf_16", "gb18030"]
     else:
         candidates = ["utf_16", "cp1252"]
     # The usual threshold of 0.2 takes a line with many digits and signs for noise.

@@ -11,11 +11,28 @@ import re
 from collections.abc import Iterator, Sequence
 from itertools import islice
 
+from ..edition import is_first_edition
 from .columns import Columns
-from .tables import HEADER_DEPTH, Line, Row, cell_text, find_header, table_rows, without_empty
+from mile_nb.readers.tables import (
+    HEADER_DEPTH,
+    Line,
+    Row,
+    cell_text,
+    find_header,
+    looks_like_a_problem,
+    table_rows,
+    without_empty,
+)
 
 # %% ../../nbs/toolkit/readers/delimited.ipynb #2381958a
 _LONGEST_RECORD = 40  # lines
+
+
+def _is_whole_record(line: str, delimiter: str) -> bool:
+    "Whether a line with an open quote has a sentence and then a label, so that it does not go on in the next line."
+    in_open_quote = line.rpartition('"')[2]
+    has_label = re.search(rf"[?？.。]{re.escape(delimiter)}[-\d(x]", in_open_quote)
+    return has_label is not None and not is_first_edition()
 
 
 def _records(lines: Sequence[str], delimiter: str) -> Iterator[Line]:
@@ -28,6 +45,8 @@ def _records(lines: Sequence[str], delimiter: str) -> Iterator[Line]:
         try:
             cells = next(reader)
             lines_read = reader.line_num
+            if lines_read > 1 and _is_whole_record(lines[start], delimiter):
+                raise csv.Error("its quote was never closed")
         except csv.Error:
             cells = lines[start].split(delimiter)
             lines_read = 1
@@ -56,6 +75,50 @@ def _plain_lines(lines: Sequence[str], skip: int = 0) -> list[Row]:
     return rows
 
 # %% ../../nbs/toolkit/readers/delimited.ipynb #4ff3fdca
+def _list_rows(rows: Sequence[Row], columns: Columns) -> list[Row]:
+    "Plain lines without their headings, and without the labels of a numbered list among other lines."
+    rows = [row for row in rows if "text" not in columns.find([row.cells["text"].rstrip(":：")])]
+    items = {}  # by the row's index: the text after a label that counts on from the one before
+    for index, row in enumerate(rows):
+        label = rf"[(（]?{len(items) + 1}[.)、）．:]\s*(?P<text>.+)"
+        if item := re.fullmatch(label, row.cells["text"]):
+            items[index] = item["text"]
+    if len(items) < 2:
+        return list(rows)
+    listed = []
+    for index, row in enumerate(rows):
+        if index in items:
+            row = row._replace(cells={"text": items[index]})
+        elif not looks_like_a_problem(row.cells["text"]):
+            row = row._replace(defect="it is no item of the numbered list: put each problem on one line")
+        listed.append(row)
+    return listed
+
+
+def _tabbed_rows(lines: Sequence[str]) -> list[Row]:
+    "The rows of a table without a header, if every line has a problem and then its labels, parted by tabs."
+    table = without_empty(list(_records(lines, "\t")))
+    widths = {len(cells) for _, cells in table}
+    if widths not in ({2}, {3}) or not all(re.search(r"[^\W\d]", cells[0]) for _, cells in table):
+        return []
+    roles = ["text"]
+    for labels in list(zip(*(cells for _, cells in table), strict=True))[1:]:
+        if not all(re.fullmatch(r"[-+*/^×÷=x%().,\d ]*", label) for label in labels):
+            return []
+        has_operator = any(re.search(r"[\d)] ?[-+*^×÷=]|x", label) for label in labels)
+        is_first_of_two = widths == {3} and len(roles) == 1 and not has_operator and "/" in "".join(labels)
+        roles.append("equation" if has_operator or is_first_of_two else "answer")
+    if len(set(roles)) < len(roles):
+        return []
+    return [Row(place, dict(zip(roles, cells, strict=True))) for place, cells in table]
+
+
+def _lines_as_rows(lines: Sequence[str], columns: Columns, skip: int = 0) -> list[Row]:
+    if is_first_edition():
+        return _plain_lines(lines, skip)
+    return _list_rows(_plain_lines(lines, skip), columns)
+
+
 def _sample(lines: Sequence[str], delimiter: str) -> list[Line]:
     "The records at the top of a file, without the empty ones."
     records = islice(_records(lines, delimiter), 4 * HEADER_DEPTH)
@@ -84,8 +147,10 @@ def read_delimited(text: str, columns: Columns, tabular: bool) -> list[Row]:
         only_texts = len(names) == 1 and set(columns.chosen) <= {"text"}
         spans_lines = any("\n" in cells[0] for _, cells in sample)
         if only_texts and not spans_lines:  # in a single column, commas need no quotes
-            return _plain_lines(lines, skip=int(place.removeprefix("line ")))
+            return _lines_as_rows(lines, columns, skip=int(place.removeprefix("line ")))
+    elif not columns.chosen and not is_first_edition() and "\t" in text and (tabbed := _tabbed_rows(lines)):
+        return tabbed
     elif not columns.chosen and (not tabular or _are_sentences(sample)):
-        return _plain_lines(lines)
+        return _lines_as_rows(lines, columns)
     records = list(_records(lines, delimiter))
     return table_rows(records, columns, extra_cells_are_defects=True)

@@ -6,6 +6,7 @@
 __all__ = ['point_at_percents', 'make_problem']
 
 # %% ../../nbs/toolkit/readers/labels.ipynb #acb71920
+import html
 import re
 from collections.abc import Mapping, Sequence
 from contextlib import suppress
@@ -13,13 +14,17 @@ from dataclasses import replace
 from fractions import Fraction
 from itertools import product
 
-from ..data.fields import MAX_CHARACTERS
+from ..data.fields import MAX_CHARACTERS, read_answer, read_numbers
 from ..data.numbers import find_numbers
 from ..data.problems import Problem, constants_in
+from ..edition import is_first_edition
 from ..errors import MileError
 from ..formulas.formula import Formula
 from ..formulas.values import format_value
-from .commas import has_decimal_comma, label_readings, text_readings
+from .cells.answers import tidy_answer
+from .cells.equations import tidy_equation
+from .cells.programs import program_problem
+from .commas import has_decimal_comma, has_point_groups, label_readings, text_readings
 
 # %% ../../nbs/toolkit/readers/labels.ipynb #d944d3b3
 def plain_number(text: str) -> str:
@@ -46,6 +51,16 @@ def as_infix(equation: str) -> str:
     return equation
 
 
+_BLOCK_TAG = re.compile(r"</?(?:p|br|div|li|ul|ol|td|tr|table|h[1-6])(?: [^<>]*=[^<>]*)? ?/?>", re.IGNORECASE)
+_INLINE_TAG = re.compile(r"</?(?:b|i|u|em|strong|span|font|sub)(?: [^<>]*=[^<>]*)?>|</sup>", re.IGNORECASE)
+
+
+def _without_html(text: str) -> str:
+    "A text that was copied from a web page, as its reader saw it."
+    text = _INLINE_TAG.sub("", _BLOCK_TAG.sub(" ", text)).replace("<sup>", "^")
+    return re.sub(r"&#?\w{1,30};", lambda entity: html.unescape(entity[0]), text)
+
+
 def _text_and_equation(cells: Mapping[str, str]) -> tuple[str, str]:
     body = cells.get("body", "")
     text = cells.get("text", "")
@@ -55,6 +70,8 @@ def _text_and_equation(cells: Mapping[str, str]) -> tuple[str, str]:
     values = re.findall(r"[^\s,\[\]']+", cells.get("numbers", ""))
     text = fill_numbers(text, values)
     equation = fill_numbers(cells.get("equation", ""), values)
+    if not is_first_edition():
+        text = _without_html(text)
     return " ".join(text.split()), as_infix(equation)
 
 # %% ../../nbs/toolkit/readers/labels.ipynb #54c00623
@@ -144,13 +161,33 @@ def labelled_problem(text: str, equation: str, answer: str) -> Problem:
     return problem
 
 # %% ../../nbs/toolkit/readers/labels.ipynb #97581c42
+def _read_row_as_at_first(text: str, equation: str, answer: str) -> Problem:
+    return labelled_problem(text, _tidy_equation(equation), _tidy_answer(answer))
+
+
+def _read_row(text: str, equation: str, answer: str) -> Problem:
+    "The problem for one reading of a row's commas. With a bad equation, it still has its answer."
+    try:
+        answer = tidy_answer(plain_number(answer), pi="π" if re.search("π|pi", equation) else "3.14")
+        value = read_answer(answer) if answer else None
+    except MileError as error:
+        return replace(Problem.from_text(text), defect=str(error))
+    try:
+        has_steps = re.search(r"[;；,，\n]|<<|=.*=", equation)
+        text_values = [number.value for number in read_numbers(text)] if has_steps else []
+        equation = tidy_equation(equation, text_values, value)
+    except MileError as error:
+        return replace(labelled_problem(text, "", answer), defect=str(error))
+    return labelled_problem(text, equation, answer)
+
+
 def _marks_for_text(text: str, equation: str, marks: str) -> str:
     "The decimal marks to try in a text."
     if len(marks) == 1:  # the user has chosen
         return marks
     if equation:  # it will tell the readings apart
         return ".,"
-    return marks[0] if has_decimal_comma(text) else "."
+    return marks[0] if has_decimal_comma(text) or has_point_groups(text) else "."
 
 
 def _flaws(problem: Problem) -> tuple[bool, int]:
@@ -167,8 +204,14 @@ def make_problem(cells: Mapping[str, str], marks: str = ".,") -> Problem:
         return Problem("", text, defect="it has bytes that are not text: name the file's encoding")
     if any(len(cell) > 3 * MAX_CHARACTERS for cell in cells.values()):
         return Problem("", text, defect=f"a cell is too long: the limit for a text is {MAX_CHARACTERS} characters")
+    if cells.get("program") and not equation:
+        return program_problem(text, cells["program"])
+    answer = cells.get("answer", "")
+    read_row = _read_row_as_at_first
+    if not is_first_edition():
+        read_row = _read_row
+        if not equation and "<<" in answer:  # the steps of a worked solution
+            equation = answer
     texts = text_readings(text, _marks_for_text(text, equation, marks))
-    equations = [_tidy_equation(reading) for reading in label_readings(equation, marks)]
-    answers = [_tidy_answer(reading) for reading in label_readings(cells.get("answer", ""), marks)]
-    problems = [labelled_problem(*reading) for reading in product(texts, equations, answers)]
-    return min(problems, key=_flaws)
+    readings = product(texts, label_readings(equation, marks), label_readings(answer, marks))
+    return min((read_row(*reading) for reading in readings), key=_flaws)

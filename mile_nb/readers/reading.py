@@ -22,12 +22,13 @@ from .decoding import decode
 from .delimited import read_delimited
 from .json_rows import read_json
 from .labels import make_problem
+from .records import read_parquet, read_xml
 from .spreadsheets import read_frame, read_workbook
 from .tables import Row
 
 # %% ../../nbs/toolkit/readers/reading.ipynb #fcd447b8
 _ZIP_OPENING = b"PK\3\4"  # an xlsx file is a zip archive
-_UNREADABLE_OPENINGS = (b"\xd0\xcf\x11\xe0", b"\x1f\x8b", b"%PDF", b"<?xml", b"{\\rtf")
+_UNREADABLE_OPENINGS = (b"\xd0\xcf\x11\xe0", b"\x1f\x8b", b"%PDF", b"{\\rtf")
 _JSON_OPENING = re.compile(r'\s*(\[\s*)?\{\s*"')
 
 
@@ -38,10 +39,14 @@ def _file_rows(path: Path, columns: Columns, *, encoding: str | None, sheet: str
         raise DataError(getattr(error, "strerror", None) or str(error)) from error
     if content.startswith(_ZIP_OPENING):
         return read_workbook(content, columns, sheet)
+    if content.startswith(b"PAR1"):
+        return read_parquet(content, columns)
     if content.startswith(_UNREADABLE_OPENINGS):
-        raise DataError("it is an xls, Word, PDF, XML or gzip file: save it as CSV, xlsx, JSON or plain text")
+        raise DataError("it is an xls, Word, PDF or gzip file: save it as CSV, xlsx, JSON or plain text")
     text = decode(content, encoding)
     suffix = path.suffix.lower()
+    if suffix == ".xml" or text.lstrip().startswith("<?xml"):
+        return read_xml(text, columns)
     if suffix in (".json", ".jsonl", ".ndjson") or _JSON_OPENING.match(text):
         return read_json(text, columns)
     return read_delimited(text, columns, tabular=suffix in (".csv", ".tsv"))
@@ -94,6 +99,8 @@ def read_quietly(
             rows = read_frame(source, columns)
         if not rows:
             raise DataError("it holds no problem")
+        if all(row.cells.get("text", "").isdecimal() and not row.cells.get("body") for row in rows):
+            raise DataError("its column of texts holds only numbers: name the right one with --text-column")
     except DataError as error:
         name = source if is_path else "the DataFrame"
         raise DataError(f"cannot read {name}: {error}") from error

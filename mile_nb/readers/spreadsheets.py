@@ -53,6 +53,10 @@ def read_workbook(content: bytes, columns: Columns, sheet: str | None) -> list[R
     def merit(lines: list[Line]) -> tuple[bool, bool]:
         return find_header(lines, columns).known > 0, len(lines) > 0
 
+    with_header = [name for name, lines in zip(names, sheets, strict=False) if merit(lines)[0]]
+    if len(with_header) > 1:
+        others = ", ".join(with_header[1:])
+        warnings.warn(f"only the sheet {with_header[0]} was read, and not {others}: choose with --sheet", stacklevel=2)
     return table_rows(max(sheets, key=merit), columns)
 
 

@@ -6,10 +6,12 @@
 __all__ = ['Line', 'Row', 'cell_text']
 
 # %% ../../nbs/toolkit/readers/tables.ipynb #c55decd3
+import re
 from collections.abc import Mapping, Sequence
 from types import MappingProxyType
 from typing import NamedTuple
 
+from ..edition import is_first_edition
 from .columns import Columns
 
 # %% ../../nbs/toolkit/readers/tables.ipynb #884ed050
@@ -30,7 +32,9 @@ _EMPTY_MARKS = ("none", "nan", "null", "<na>", "nat", "n/a", "na", "#n/a", "-", 
 def cell_text(value: object) -> str:
     "A cell as text. A list of one, as MAWPS has them, stands for its entry."
     if isinstance(value, list | tuple):
-        return " ".join(cell_text(entry) for entry in value)
+        entries = [cell_text(entry) for entry in value]
+        are_numbers = all(re.fullmatch(r"-?[\d.]+", entry) for entry in entries)
+        return (", " if are_numbers and not is_first_edition() else " ").join(entries)  # 300 200 would be one number
     text = f"{value:.15g}" if isinstance(value, float) else str(value).strip()
     return "" if text.lower() in _EMPTY_MARKS else text
 
@@ -50,11 +54,23 @@ def without_empty(lines: Sequence[Line]) -> list[Line]:
     return [(place, cells) for place, cells in lines if any(cells)]
 
 
+def looks_like_a_problem(text: str) -> bool:
+    "Whether a cell is a question with a quantity in it, and so no title or column name."
+    asks = re.search(r"[?？]|多少|\b[Hh]ow m", text)
+    return bool(asks and re.search(r"\d", text) and len(text) > 8) and not is_first_edition()
+
+
 def find_header(lines: Sequence[Line], columns: Columns) -> Header:
     "The first of the lines that name the most known columns."
     best = Header(line=0, known=0)
+    after_a_problem = False
     for index, (_, cells) in enumerate(lines[:HEADER_DEPTH]):
         positions = columns.find(cells)
+        has_problem = any(looks_like_a_problem(cell) for cell in cells)
+        if has_problem and not best.known:
+            after_a_problem = True
+        if has_problem or (after_a_problem and len(positions) == 1):  # one word among problems is only a heading
+            continue
         if "text" in positions and len(positions) > best.known:
             best = Header(line=index, known=len(positions))
     return best
@@ -98,6 +114,9 @@ def table_rows(lines: Sequence[Line], columns: Columns, *, extra_cells_are_defec
     columns.check(names)
     positions = columns.find(names)
     rows = []
+    for place, cells in lines[: header.line]:
+        for cell in filter(looks_like_a_problem, cells):
+            rows.append(Row(place, {"text": cell}, "it stands above the header: move it into the table"))
     for place, cells in lines[header.line + 1 :]:
         if cells == names:
             continue

@@ -15,7 +15,6 @@ from pathlib import Path
 
 from accelerate import Accelerator
 
-from ..data.fingerprints import Fingerprint, join_fingerprints
 from ..data.problems import Problem
 from ..data.splits import Dataset
 from ..datasets.loading import load_dataset
@@ -23,6 +22,7 @@ from ..errors import ModelError, check_choice
 from ..files import write_json
 from ..model.building import check_parts
 from ..model.config import Config
+from ..model.fingerprints import Fingerprint, join_fingerprints
 from ..model.losses import LOSSES
 from ..model.storage import read_ensemble, weights_checksum
 from ..scoring.evaluation import evaluate
@@ -30,7 +30,7 @@ from ..scoring.results import run_record
 from ..solver import Solver
 from .callbacks import Callback, check_callbacks
 from .confidence import calibrate
-from .examples import report_skipped, training_problems
+from .examples import report_skipped, training_problems, with_needed_operators
 from .fine_tuning import extend, fine_tuning_outcome, inherit
 from .initialisation import new_solver
 from .loop import fit
@@ -54,6 +54,8 @@ def starting_solver(config: Config, data: Dataset, progress: bool) -> tuple[Solv
     if parent:
         check_no_leak(parent.config, config, role="the model to start from")
         config = inherit(config, parent.config)
+    else:
+        config = with_needed_operators(config, data, progress)
     if progress:
         report_skipped(data)
 
@@ -116,6 +118,8 @@ def train(
     with accelerator.main_process_first():  # one process downloads and fills caches, and the others find them
         data = data or load_dataset(config.data, config.fold)
 
+    if run:
+        data = run.as_first_read(data)
     claim = run.claimed(data, lock=accelerator.is_main_process) if run else nullcontext()
     with claim:
         if run and run.finished:

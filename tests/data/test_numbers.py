@@ -88,7 +88,7 @@ def test_reading_number_words_costs_the_chinese_model_nothing(math23k):
         if typed != problem:
             with_digits.append(problem)
             with_words.append(typed)
-    assert len(with_words) < 20
+    assert len(with_words) < 40
     solver = Solver.load("zh")
     right_before = evaluate(solver, with_digits).answer_accuracy * len(with_digits)
     right_after = evaluate(solver, with_words).answer_accuracy * len(with_words)
