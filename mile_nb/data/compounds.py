@@ -157,8 +157,8 @@ def _with_sign(number: Found, text: str, earliest: int) -> Found:
     value, start, end, kind = number
     if sign := _SIGN_WORD.search(text, max(earliest, start - 10), start):
         return -value, sign.start(), end, kind
-    if _BELOW_ZERO.match(text, end):
-        return -value, start, end, kind
+    if below := _BELOW_ZERO.match(text, end):
+        return -value, start, below.end(), kind
     return number
 
 

@@ -52,6 +52,7 @@ def test_a_notebook_is_small_and_stores_outputs_without_errors(path):
     notebook = read(path)
     outputs = outputs_of(notebook)
     assert path.stat().st_size < 500_000
+    assert "/tmp/" not in str(outputs)
     assert "error" not in [output.output_type for output in outputs]
     if path not in TOOLKIT and any(cell.cell_type == "code" for cell in notebook.cells):
         assert outputs

@@ -1,3 +1,4 @@
+import json
 from pathlib import Path
 
 import torch
@@ -52,3 +53,8 @@ def gradients(model, loss):
     model.zero_grad()
     loss.backward()
     return {name: torch.zeros_like(w) if w.grad is None else w.grad.clone() for name, w in model.named_parameters()}
+
+
+def json_cases(name):
+    """The objects of a JSON Lines file among the inputs."""
+    return [json.loads(line) for line in (INPUTS / name).read_text("utf-8").splitlines()]

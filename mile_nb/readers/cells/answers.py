@@ -41,7 +41,9 @@ _MARKUP = [  # a pattern, and what takes its place
     (r"\\pi\b", "π"),
     (r"^\s*(?:['=≈]|[a-zA-Z]\s*=|(?i:answer|ans)\s*:|答案?[:：])\s*", ""),
 ]
-_MATHEMATICS = re.compile(r"[\\√π^!<>≤≥±∞=+*×÷/#]|sqrt|\b(?:pi|or|not|than)\b|\d\s*[a-z]\s*[-+]|或|不", re.IGNORECASE)
+_MATHEMATICS = re.compile(
+    r"[\\√π^!<>≤≥±∞=+*×÷/#]|sqrt|\b(?:pi|or|not|than)\b|\d\s*[a-z]\s*[-+]|^ [ei]$|或|不", re.IGNORECASE
+)
 _RATE = re.compile(r"(?<=[^\W\d])\s*/\s*(?=[^\W\d])|(?<=[^\W\d])\^\{?[23]\}?")  # as in km/h and cm^2
 _WITH_PI = re.compile(r"(?P<times>[\d./()]*)\s*\*?\s*(?:π|pi\b)(?P<rest>(?:/\d+)?)(?:\s*[^\W\d]+(?:\^?[23²³])?)?")
 
@@ -53,8 +55,9 @@ def _one_number(cell: str) -> Fraction | None:
         return None
     (number,) = numbers
     rest = f"{cell[: number.start]} {cell[number.end :]}"
-    is_negated = re.search(r"[-−–]\s*$", cell[: number.start])
-    return None if is_negated or _MATHEMATICS.search(_RATE.sub(" ", rest)) else number.value
+    has_prefix = re.search(r"[-−–]\s*$|[a-zA-Z]$", cell[: number.start])  # a loose sign, or a code such as B2
+    is_a_list = re.search(r"[(\[{]\s*\d+,\d", cell)
+    return None if has_prefix or is_a_list or _MATHEMATICS.search(_RATE.sub(" ", rest)) else number.value
 
 
 def tidy_answer(cell: str, pi: str = "3.14") -> str:

@@ -1,0 +1,47 @@
+"""GSM8K, MathQA, ASDiv and Ape5K, and the extra operators that they need."""
+
+from pathlib import Path
+
+import pytest
+
+from mile_nb import Config, MileError, Solver, load_dataset, register_operator
+from mile_nb.data.splits import wording
+from mile_nb.formulas.operators import DEFAULT_OPERATORS, OPERATORS
+
+TINY = ["--preset", "quick", "--epochs", "1"]
+DIVISORS = 'question,equation\nSplit 48 and 36 evenly.,"gcd(48,36)"\nAdd 3 and 4.,3+4\n'
+
+
+@pytest.mark.parametrize(
+    ("name", "usable", "tested"), [("gsm8k", 6000, 1319), ("mathqa", 3500, 2985), ("asdiv", 1400, 461)]
+)
+def test_enough_problems_are_usable(public_data, name, usable, tested):
+    data = load_dataset(name)
+    assert len(data.usable()) >= usable
+    assert len(data.test) == tested
+    assert not {problem.id for problem in data.test} & {problem.id for problem in (*data.train, *data.valid)}
+
+
+def test_ape5k_has_no_twin_of_a_math23k_test_problem(math23k):
+    data = load_dataset("ape5k")
+    assert len(data.usable()) >= 3000
+    forbidden = {wording(problem) for problem in math23k.test}
+    assert not [problem.id for problem in (*data.train, *data.valid) if wording(problem) in forbidden]
+
+
+def test_a_run_adds_the_operators_that_it_needs_and_its_model_opens_anywhere(mile):
+    assert Config().operators == DEFAULT_OPERATORS
+    Path("own.csv").write_text(DIVISORS)
+    status, _, said = mile("train", "--data", "own.csv", *TINY, "--out", "run")
+    assert (status, "added as operators" in said) == (0, True)
+    del OPERATORS["gcd"]
+    assert Solver.load("run").config.operators == (*DEFAULT_OPERATORS, "gcd")
+    register_operator("gcd", 2, min, commutative=True)
+    with pytest.raises(MileError, match="package's own gcd"):
+        Solver.load("run")
+
+
+def test_fine_tuning_passes_over_the_problems_that_need_another_operator(mile):
+    Path("own.csv").write_text(DIVISORS)
+    status, _, said = mile("train", "--data", "own.csv", "--from", "en", "--epochs", "1", "--out", "run")
+    assert (status, "skipped 1 problems that need gcd" in said) == (0, True)
