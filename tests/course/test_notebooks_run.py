@@ -90,7 +90,7 @@ def test_the_cells_that_an_experiment_shows_are_those_of_our_runs(path, tmp_path
     (shown,) = [source for source in sources if "PRESET = " in source]
     (tmp_path / "shown.py").write_text(shown, "utf-8")
     cells = runpy.run_path(tmp_path / "shown.py")["cells"]
-    ours = open_study(re.search(r'open_study\("(\w+)"', "".join(sources))[1])
+    ours = open_study(re.search(r'open_study\("([\w-]+)"', "".join(sources))[1])
     assert cells
     for label, cell in cells.items():
         assert set(runs_of(cell, "laptop")) <= set(ours.runs(label)), label
