@@ -20,7 +20,7 @@ _FLAGS = re.IGNORECASE | re.VERBOSE
 _SIGNS = rf"\d+|[¼-¾⅐-⅞⁰-⁹¹√∛Ⅰ-Ⅻ‰]|(?<={BLANK})[²³]|\\(?:sqrt|[dt]?frac|binom|overline)"
 _ENGLISH = rf"""(?<![a-z])(?<!the[ ])(?<!these[ ])(?<!those[ ])
     (?: two|three|four|five|six|seven|eight|nine|ten|eleven|twelve|[a-z]{{3,5}}teen(?<!canteen)
-      | twenty|thirty|forty|fifty|sixty|seventy|eighty|ninety|(?:hundred|thousand|million|billion|trillion)s?
+      | twenty|thirty|fou?rty|fifty|sixty|seventy|eighty|nine?ty|(?:hundred|thousand|million|billion|trillion)s?
       | a[ ]couple|a[ ]score[ ]of|fortnight|squared|cubed|(?:square|cube)[ ]root
       | (?:{"|".join(PARTS)})s?(?<!half)(?=[ ](?:of|as)\b) )
     (?![a-z])"""
@@ -28,17 +28,19 @@ _CHINESE = rf"""(?<![第期周这那前后每甲乙丙丁\d{BLANK}])
     (?: [一二两三四五六七八九十百千万几]{{0,20}}[十百千万][一二三四五六七八九十几多]{{0,3}}(?<!千)(?<!万)
       | [一二两三四五六七八九]?[三四五六七八九] )
     (?<!十(?=分(?!钟))) (?! 分之 | 分[比数率] | 年 | 角[形板尺] | 位[数小] | [班车队种]) (?={MEASURE})
-    | (?<={BLANK})[多余](?={MEASURE}) | [对半]折(?=[出销优]) | 半价 | 翻了?[一两]番 | 的[平立]方"""
+    | (?<={BLANK})[多余](?={MEASURE}) | [对半]折(?=[出销优]) | 打[对半]折
+    | (?<={BLANK})打(?!折) | 半价 | 翻了?[一两]番 | 的[平立]方"""
 _LEFT_OVER = re.compile(f"{_SIGNS}|{_ENGLISH}|{_CHINESE}", _FLAGS)
 _ASKS_IN_SCALES = re.compile(r"how many (dozen|thousand|million|billion)", re.IGNORECASE)
 _MISREAD = re.compile(
     r"""(?<![\d.,/:])
     (?: \d{1,2}:[0-5]\d(?!\d) | \d{1,4}[/.]\d{1,2}[/.]\d{2,4}(?!\d)         # a time of day, or a date
       | \d+(?:\.\d+)? (?: e[-+]?\d+ | [ ]?\^[ ]?\{?-?\d+ | (?<![$€£¥]\d)k\b )  # a power, or 5k
+      | \d+['′][ ]?\d+["″]                                                   # feet and inches
       | \d{1,2}(?:,\d\d)+,\d{3} )                                            # groups of two, as in India""",
     _FLAGS | re.ASCII,
 )
-_ABOUT_PLACES = re.compile(r"\b(?:in line|queue|place|position|floor|term|page|row|rank)|[排名位层楼页]", re.IGNORECASE)
+_ABOUT_PLACES = re.compile(r"\b(?:in line|queue|place|position|floor|term|row|rank)|排[队在成]", re.IGNORECASE)
 
 # %% ../../nbs/toolkit/data/unread.ipynb #10f6cebb
 _THROUGH_A_CONSTANT = [

@@ -41,7 +41,8 @@ _ADJECTIVE = (
     "|next|same|single|medium|red|blue|green|yellow|black|white|brown|pink|round|square|good|bad|broken|tenth"
     f"|{_ORDINAL}"
 )
-DIGIT_ORDINAL = r"(?<![\d/.,])\d{1,9}(?:st|nd|rd|th)\b|(?<=第)\d{1,9}(?![\d.])"
+DIGIT_ORDINAL = r"(?<![\d/.,])\d{1,9}(?:st|nd|rd|th)\b"
+DIGIT_ORDINAL += r"|(?<=第)(?<![排站坐]第)(?<![排站坐]在第)(?<![数起是]第)\d{1,9}(?![\d.名位层楼页排列行根棵项])"
 _COMPARED = "(?:small|larg|bigg|long|short|tall|heavi|light|cheap|fast|slow|old|young|wid)(?:er|est)"
 _NUMBERING = (
     r"\s*\d{1,4}(?:\.(?=\s|[一-鿿])|[)、．:](?!\d))"

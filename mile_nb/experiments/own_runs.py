@@ -34,7 +34,7 @@ def own_study(ours: Study, cells: Mapping[str, Cell], preset: str) -> Study:
 
 
 def _runs(study: Study) -> list[Run]:
-    by_name = {}
+    by_name: dict[str, Run] = {}
     for label in study.experiment.cells:
         by_name |= {run.name: run for run in study.runs(label)}
     return list(by_name.values())

@@ -78,7 +78,7 @@ def _plain_lines(lines: Sequence[str], skip: int = 0) -> list[Row]:
 def _list_rows(rows: Sequence[Row], columns: Columns) -> list[Row]:
     "Plain lines without their headings, and without the labels of a numbered list among other lines."
     rows = [row for row in rows if "text" not in columns.find([row.cells["text"].rstrip(":：")])]
-    items = {}  # by the row's index: the text after a label that counts on from the one before
+    items: dict[int, str] = {}  # by the row's index: the text after a label that counts on from the one before
     for index, row in enumerate(rows):
         label = rf"[(（]?{len(items) + 1}[.)、）．:]\s*(?P<text>.+)"
         if item := re.fullmatch(label, row.cells["text"]):

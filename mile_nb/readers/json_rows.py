@@ -76,8 +76,8 @@ def _parts(document: dict[str, Any], columns: Columns) -> list[Any]:
     "The entries of a document that has several lists of problems. Each list's key becomes a split, or a column."
     lists = {}
     for key, value in document.items():
-        if isinstance(value, list) and value and isinstance(value[0], dict) and "text" in columns.find(list(value[0])):
-            lists[key] = value
+        if isinstance(value, list) and (key.lower() in _SPLITS or "text" in columns.find(_header(value))):
+            lists[key] = [{"text": entry} if isinstance(entry, str) else entry for entry in value]
     if len(lists) < 2 or is_first_edition():
         return []
     column = "split" if all(key.lower() in _SPLITS for key in lists) else "part"

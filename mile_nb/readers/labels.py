@@ -57,6 +57,7 @@ _INLINE_TAG = re.compile(r"</?(?:b|i|u|em|strong|span|font|sub)(?: [^<>]*=[^<>]*
 
 def _without_html(text: str) -> str:
     "A text that was copied from a web page, as its reader saw it."
+    text = re.sub(r"\x1b\[[\d;]{0,20}m", "", text)  # a terminal's colour codes have digits too
     text = _INLINE_TAG.sub("", _BLOCK_TAG.sub(" ", text)).replace("<sup>", "^")
     return re.sub(r"&#?\w{1,30};", lambda entity: html.unescape(entity[0]), text)
 

@@ -118,8 +118,10 @@ def live_curve() -> Callback:
             axes.locator_params(axis="x", integer=True)
         figure = plt.gcf()
         plt.close(figure)  # or else Jupyter would show every epoch's figure when the cell ends
-        show = output.update if has_been_shown else output.display
-        show(figure)
+        if has_been_shown:
+            output.update(figure)
+        else:
+            output.display(figure)
         has_been_shown = True
 
     return redraw

@@ -84,7 +84,6 @@ def test_a_formula_that_cannot_be_computed_never_wins(decoder):
     assert search(model.decoder, encoding, problems, 1)[1] == []
 
 
-@pytest.mark.parametrize("decoder", DECODERS)
 @pytest.mark.parametrize("width", [1, 3])
 def test_a_network_that_gives_nan_ends_without_candidates(decoder, width):
     model = network(decoder=decoder)

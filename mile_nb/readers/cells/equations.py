@@ -162,9 +162,14 @@ def _read_step(sides: list[str], results: list[_Result], text_values: Collection
         results.append(last)
 
 
+_PLAIN = re.compile(r"(?:[xX] ?= ?)?([\d(][-+*/^%\d.()\[\] ]*)")
+
+
 def tidy_equation(cell: str, text_values: Collection[Fraction], answer: Fraction | None) -> str:
     "An equation cell as one piece of arithmetic, or as an empty text if it has none."
     check_no_date(cell, "equation")
+    if plain := _PLAIN.fullmatch(cell):  # most cells need none of this work
+        return plain[1]
     results: list[_Result] = []
     for step in _steps(cell):
         _read_step(_rearranged(step, results, answer), results, text_values)
