@@ -1964,6 +1964,8 @@ d = { 'settings': {'branch': 'main', 'doc_baseurl': '/', 'doc_host': '', 'git_ur
                                     'mile_nb.interfaces.follow': ('toolkit/interfaces.html#follow', 'mile_nb/interfaces.py'),
                                     'mile_nb.interfaces.masked_log_softmax': ( 'toolkit/interfaces.html#masked_log_softmax',
                                                                                'mile_nb/interfaces.py'),
+                                    'mile_nb.interfaces.new_constant_rows': ( 'toolkit/interfaces.html#new_constant_rows',
+                                                                              'mile_nb/interfaces.py'),
                                     'mile_nb.interfaces.pick': ('toolkit/interfaces.html#pick', 'mile_nb/interfaces.py')},
             'mile_nb.model.building': { 'mile_nb.model.building._embedding': ( 'toolkit/model/building.html#_embedding',
                                                                                'mile_nb/model/building.py'),

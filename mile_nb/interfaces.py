@@ -7,6 +7,7 @@ __all__ = ['PAD', 'END', 'FIRST_OPERATOR', 'pick', 'Encoding', 'Encoder', 'Actio
            'Decoder', 'follow']
 
 # %% ../nbs/toolkit/interfaces.ipynb #f49b1a79
+import math
 from abc import ABC, abstractmethod
 from collections.abc import Sequence
 from dataclasses import dataclass, replace
@@ -233,3 +234,8 @@ def follow(decoder: Decoder[_S], encoding: Encoding, gold: Tensor) -> Tensor:
     log_probs = _stack_steps(steps, batch_size=len(gold), step_count=gold.shape[1])
     log_probs = log_probs[order.argsort()]  # back in the batch's own order
     return log_probs.where(gold[..., None] != PAD, certain_pad(log_probs))
+
+# %% ../nbs/toolkit/interfaces.ipynb #da401bb1
+def new_constant_rows(trained: Tensor, fresh: Tensor) -> Tensor:
+    "The starting rows for new constants, from the trained constants' rows and as many random rows as are needed."
+    return trained.mean(0) + fresh / math.sqrt(len(fresh))

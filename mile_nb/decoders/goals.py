@@ -12,7 +12,7 @@ import torch
 import torch.nn.functional as F
 from torch import Tensor, nn
 
-from ..interfaces import FIRST_OPERATOR, Actions, Encoding
+from ..interfaces import FIRST_OPERATOR, Actions, Encoding, new_constant_rows
 
 # %% ../../nbs/lessons/12a_goals.ipynb #3ac64dac
 class Gated(nn.Module):
@@ -90,9 +90,8 @@ class NodeHead(nn.Module):
         self.dropout = nn.Dropout(dropout)
 
     def grow(self, name: str, old: Tensor, fresh: Tensor) -> Tensor:
-        "For fine-tuning: the trained constants, with rows for new ones that start as their mean."
-        new_constants = len(fresh) - len(old)
-        return torch.cat([old, old.mean(0).expand(new_constants, -1)])
+        "For fine-tuning: the trained constants, followed by rows for the new ones."
+        return torch.cat([old, new_constant_rows(old, fresh[len(old) :])])
 
     def read(self, encoding: Encoding) -> Reading:
         "Do the work that all nodes of a problem share."

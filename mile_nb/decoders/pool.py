@@ -10,7 +10,7 @@ import torch
 import torch.nn.functional as F
 from torch import Tensor, nn
 
-from ..interfaces import Encoding
+from ..interfaces import Encoding, new_constant_rows
 
 # %% ../../nbs/lessons/05_memory_pool.ipynb #395b4735
 def mlp(input_size: int, hidden_size: int, output_size: int) -> nn.Sequential:
@@ -39,9 +39,8 @@ class PoolStart(nn.Module):
         return hidden, pool, filled
 
     def grow(self, name: str, old: Tensor, fresh: Tensor) -> Tensor:
-        "For fine-tuning: the trained constants, with rows for new ones that start as their mean."
-        new_constants = len(fresh) - len(old)
-        return torch.cat([old, old.mean(0).expand(new_constants, -1)])
+        "For fine-tuning: the trained constants, followed by rows for the new ones."
+        return torch.cat([old, new_constant_rows(old, fresh[len(old) :])])
 
 # %% ../../nbs/lessons/05_memory_pool.ipynb #51d547f2
 def slot_mask(pool: Tensor, filled: Tensor) -> Tensor:

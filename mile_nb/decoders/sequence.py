@@ -15,7 +15,7 @@ from torch import Tensor, nn
 from ..data.fields import MAX_NUMBERS
 from .prefix import PrefixDecoder, PrefixState
 from ..devices import to_device
-from ..interfaces import PAD, Actions, Encoding, certain_pad, masked_log_softmax
+from ..interfaces import PAD, Actions, Encoding, certain_pad, masked_log_softmax, new_constant_rows
 
 # %% ../../nbs/lessons/11b_sequence_decoder.ipynb #3e3fc7d7
 class Readout(nn.Module):
@@ -112,10 +112,10 @@ class SequenceDecoder(PrefixDecoder[SequenceState]):
         return masked_log_softmax(scores[..., : allowed.shape[-1]], allowed)
 
     def grow(self, name: str, old: Tensor, fresh: Tensor) -> Tensor:
-        "For fine-tuning: a trained table of actions, with rows for new constants that start as the old ones' mean."
+        "For fine-tuning: a trained table of actions, with rows for new constants in front of the numbers' rows."
         first_new = len(old) - MAX_NUMBERS
-        mean = old[self.actions.first_operand : first_new].mean(0)
-        new_rows = mean.expand_as(fresh[first_new : self.actions.first_number])
+        trained = old[self.actions.first_operand : first_new]
+        new_rows = new_constant_rows(trained, fresh[first_new : self.actions.first_number])
         return torch.cat([old[:first_new], new_rows, old[first_new:]])
 
     def forward(self, encoding: Encoding, gold: Tensor) -> Tensor:
