@@ -16,7 +16,7 @@ from typing import Any
 from defusedxml.ElementTree import parse
 
 from ..data.problems import Problem
-from ..data.splits import FOLDS, Dataset, check_fold, needed_constants, part_twins
+from ..data.splits import FOLDS, Dataset, check_fold, needed_constants, part_twins, wording
 from .downloads import fetch
 from .public import math23k
 from ..readers.cells.programs import program_problem
@@ -80,11 +80,14 @@ def ape5k() -> Dataset:
         cells = {"text": row["original_text"], "equation": row["equation"], "answer": row["ans"]}
         problems.append(replace(make_problem(cells, marks="."), id=row["id"]))
 
-    def characters(problem: Problem) -> str:
-        return "".join(re.findall("[一-鿿]", problem.text))  # the two sets differ in their marks and letters
+    def spellings(problem: Problem) -> set[str]:
+        characters = "".join(re.findall("[一-鿿]", problem.text))  # the two sets differ in their marks and letters
+        return {characters, wording(problem)}
 
-    forbidden = {characters(problem) for problem in math23k(None).test}
-    kept = [problem for problem in problems if characters(problem) not in forbidden]
+    forbidden: set[str] = set()
+    for problem in math23k(None).test:
+        forbidden |= spellings(problem)
+    kept = [problem for problem in problems if forbidden.isdisjoint(spellings(problem))]
     note = f"{len(problems) - len(kept)} problems are dropped, since they have a twin among Math23K's test problems"
     data = _dataset("ape5k", kept[:-1000], test=kept[-1000:], valid_count=250)
     return replace(data, notes=(note,))

@@ -9,10 +9,10 @@ def test_shards_cover_an_experiment_and_finished_runs_are_skipped(mile):
     status, tables, said = mile(*WORDS, "--shard", "1/2")
     assert status == 0
     assert "take about" in said.splitlines()[0]
-    assert "not run" in tables
+    assert "0 of 1" in tables
 
     _, tables, _ = mile(*WORDS, "--shard", "2/2")
-    assert "not run" not in tables
+    assert "0 of 1" not in tables
 
     _, _, said = mile(*WORDS)
     assert "2 of 2 runs finished" in said
