@@ -10,10 +10,12 @@ import re
 import time
 from collections.abc import Callable, Mapping, Sequence
 from fractions import Fraction
+from pathlib import Path
 from random import Random
 from typing import Any
 
 import torch
+from huggingface_hub import try_to_load_from_cache
 
 from ..data.problems import Problem
 from ..data.splits import Dataset
@@ -97,7 +99,8 @@ def load_replier(name: str) -> tuple[Replier, str | None]:
             replies += tokenizer.batch_decode(written[:, prompt_length:], skip_special_tokens=True)
         return replies
 
-    return reply, getattr(model.config, "_commit_hash", None)
+    stored = try_to_load_from_cache(name, "config.json") if not Path(name).is_dir() else None
+    return reply, Path(stored).parent.name if isinstance(stored, str) else None
 
 # %% ../../nbs/toolkit/experiments/language_model.ipynb #f8f4d29e
 def _sample(problems: Sequence[Problem], count: int) -> list[Problem]:

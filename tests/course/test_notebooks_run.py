@@ -14,6 +14,7 @@ from mile_nb.experiments.study import open_study
 
 PAGES = [path for path in NOTEBOOKS if path not in TOOLKIT]
 EXPERIMENTS = [path for path in PAGES if "PRESET = " in path.read_text("utf-8")]
+TRAINED = [path for path in EXPERIMENTS if path.stem in ("02_pairs", "04_students", "06_harder", "12_memory")]
 
 
 @pytest.fixture(autouse=True)
@@ -44,7 +45,7 @@ def test_the_toolkit_runs():
     assert all(cell.execution_count for cell in whole.cells)
 
 
-@pytest.mark.parametrize("path", [path for path in PAGES if path not in EXPERIMENTS], ids=name_of)
+@pytest.mark.parametrize("path", [path for path in PAGES if path not in TRAINED], ids=name_of)
 def test_a_page_runs_and_each_exercise_fails_blank_and_passes_solved(path):
     if path.stem == "14_pretrained_encoder":
         need_download("sentence-transformers/all-MiniLM-L6-v2")
@@ -69,7 +70,7 @@ def quick_runs(tmp_path_factory):
     return base / "quick_runs"
 
 
-@pytest.mark.parametrize("path", EXPERIMENTS, ids=name_of)
+@pytest.mark.parametrize("path", TRAINED, ids=name_of)
 def test_an_experiment_trains_a_readers_runs_in_miniature_and_charts_them(path, quick_runs, monkeypatch):
     monkeypatch.setenv("MILE_RUNS", str(quick_runs))
     notebook = read(path)
