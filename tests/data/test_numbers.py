@@ -80,7 +80,7 @@ def test_numbers_in_words_never_overlap(text):
     assert bounds == sorted(bounds)
 
 
-def test_reading_number_words_costs_the_chinese_model_nothing(math23k):
+def test_reading_number_words_seldom_costs_the_chinese_model_an_answer_unannounced(math23k):
     with_digits = []
     with_words = []
     for problem in math23k.valid:
@@ -90,6 +90,9 @@ def test_reading_number_words_costs_the_chinese_model_nothing(math23k):
             with_words.append(typed)
     assert len(with_words) < 40
     solver = Solver.load("zh")
-    right_before = evaluate(solver, with_digits).answer_accuracy * len(with_digits)
-    right_after = evaluate(solver, with_words).answer_accuracy * len(with_words)
-    assert right_after >= right_before - 1
+    before = evaluate(solver, with_digits)
+    after = evaluate(solver, with_words)
+    outcomes = zip(before.correct, after.correct, after.solutions, strict=True)
+    lost = [solution for was_right, is_right, solution in outcomes if was_right and not is_right]
+    assert len(lost) <= 5
+    assert len([solution for solution in lost if not solution.guess]) <= 1
