@@ -41,14 +41,23 @@ def device_of(module: nn.Module) -> torch.device:
     return next(module.parameters()).device
 
 # %% ../nbs/toolkit/devices.ipynb #44d3d7ef
+def _has_bf16_lstm(device: torch.device) -> bool:
+    has_onednn = device.type == "cpu" and torch.backends.mkldnn.is_available()  # type: ignore[no-untyped-call]
+    return bool(has_onednn and torch.ops.mkldnn._is_mkldnn_bf16_supported())
+
+
 def choose_precision(device: torch.device, name: str | None = None) -> str:
-    "`fp32`, `bf16` or `fp16`: by this name, `MILE_PRECISION`, the launcher or what the device can do."
+    "`fp32`, `bf16`, `fp16` or `lstm-bf16`: by this name, `MILE_PRECISION`, the launcher or what the device can do."
     name = name or os.environ.get("MILE_PRECISION", "").strip().lower() or "auto"
     if name == "auto":
         name = _launched_with("MIXED_PRECISION") or "auto"
         if name == "no":
             name = "fp32"
-    check_choice("precision", name, ("auto", "fp32", "bf16", "fp16"))
+    check_choice("precision", name, ("auto", "fp32", "bf16", "fp16", "lstm-bf16"))
+    if name == "lstm-bf16" and not _has_bf16_lstm(device):
+        raise ModelError(
+            "the precision lstm-bf16 is for a CPU with bf16 instructions, which this device is not: choose auto"
+        )
     if device.type != "cuda":
         return "fp32" if name == "auto" else name
     has_bf16 = torch.cuda.is_bf16_supported(including_emulation=False)

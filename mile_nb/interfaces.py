@@ -31,8 +31,10 @@ from .formulas.values import CONSTANTS
 # %% ../nbs/toolkit/interfaces.ipynb #04933108
 def pick(table: Tensor, indices: Tensor) -> Tensor:
     "From `table` [batch, slots, size], each row's own slots `indices` [batch, count]: [batch, count, size]."
-    every_feature = indices[..., None].expand(-1, -1, table.shape[-1])  # [batch, count, size]
-    return table.gather(1, every_feature)
+    batch, slots, size = table.shape
+    first_slots = slots * torch.arange(batch, device=table.device)[:, None]  # [batch, 1], in the flattened table
+    picked = table.flatten(0, 1).index_select(0, (first_slots + indices).flatten())
+    return picked.view(*indices.shape, size)
 
 # %% ../nbs/toolkit/interfaces.ipynb #a68df952
 @dataclass(frozen=True)

@@ -80,7 +80,9 @@ def _hardware_flags(command: argparse.ArgumentParser, trains: bool = False) -> N
     )
     if trains:
         group.add_argument(
-            "--precision", choices=("auto", "fp32", "bf16", "fp16"), help="default: 16 bits on cuda, and fp32 elsewhere"
+            "--precision",
+            choices=("auto", "fp32", "bf16", "fp16", "lstm-bf16"),
+            help="default: 16 bits on cuda, and fp32 elsewhere",
         )
 
 

@@ -16,6 +16,7 @@ from torch import Tensor
 
 from .heads import OperandHeads, OperatorHead, head_table
 from .pool import PoolStart, append_slot, slot_mask
+from .unrolled import MileParts, unrolled
 from .update import OperandUpdate, TermUpdate
 from ..formulas.formula import Formula
 from ..formulas.terms import Term
@@ -28,6 +29,7 @@ from mile_nb.interfaces import (
     Encoding,
     State,
     certain_pad,
+    follow,
     masked_log_softmax,
     pick,
 )
@@ -188,3 +190,9 @@ class MileDecoder(SegmentedDecoder):
         if state.place == self.stride:
             return _close_term(self, state)
         return state
+
+    def forward(self, encoding: Encoding, gold: Tensor) -> Tensor:
+        parts = MileParts.of(self)
+        if type(self) is MileDecoder and parts.can_unroll(gold):  # a subclass may take other steps
+            return unrolled(parts, encoding, gold, start=self.pool_start(encoding))
+        return follow(self, encoding, gold)

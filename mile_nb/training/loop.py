@@ -29,7 +29,7 @@ from ..solver import Solver
 from .callbacks import Callback, call_back
 from .checkpoints import Progress, divergence_error, resume, save_checkpoint
 from .examples import prepare_all, targets_of
-from .processes import NetworkInTraining, OnHost, make_accelerator, portable_kernels
+from .processes import NetworkInTraining, OnHost, cpu_kernels, make_accelerator
 
 # %% ../../nbs/lessons/10c_training.ipynb #cacee505
 def _rate_factor(schedule: str, step: int, steps: int) -> float:
@@ -100,7 +100,7 @@ class Trainer:
         self.network.train()
         self.optimizer.zero_grad()
         batch, gold, weights = make_targets(self.solver, examples, rng=self.rng, accelerator=self.accelerator)
-        with portable_kernels(self.accelerator):
+        with cpu_kernels(self.accelerator, self.network):
             losses = self.network(batch, OnHost(gold))  # [rows]
             loss: Tensor = (losses * weights).sum()
             self.accelerator.backward(loss * self.accelerator.num_processes)  # which averages over the processes

@@ -7,8 +7,10 @@ __all__ = ['make_accelerator']
 
 # %% ../../nbs/toolkit/training/processes.ipynb #6a6ccb1a
 from collections.abc import Iterator, Sequence
-from contextlib import contextmanager
+from contextlib import AbstractContextManager, contextmanager, nullcontext
 from dataclasses import dataclass
+from functools import partial
+from typing import Any
 
 import torch
 from accelerate import Accelerator, DistributedDataParallelKwargs
@@ -23,7 +25,7 @@ def make_accelerator() -> Accelerator:
     "The chosen device and precision, and any other processes that were launched with this one."
     device = choose_device()
     precision = choose_precision(device)
-    mixed_precision = "no" if precision == "fp32" else precision
+    mixed_precision = precision if precision in ("bf16", "fp16") else "no"
     if is_initialized():
         state = AcceleratorState()
         if (state.device.type, state.mixed_precision) != (device.type, mixed_precision):
@@ -38,15 +40,44 @@ def make_accelerator() -> Accelerator:
 
 # %% ../../nbs/toolkit/training/processes.ipynb #50fc2a53
 @contextmanager
-def portable_kernels(accelerator: Accelerator) -> Iterator[None]:
-    "Within this block, a CPU in mixed precision does without the oneDNN library."
+def _without_onednn() -> Iterator[None]:
     was_enabled = torch.backends.mkldnn.enabled
-    if accelerator.device.type == "cpu" and accelerator.mixed_precision != "no":
-        torch.backends.mkldnn.enabled = False  # type: ignore[assignment]
+    torch.backends.mkldnn.enabled = False  # type: ignore[assignment]
     try:
         yield
     finally:
         torch.backends.mkldnn.enabled = was_enabled
+
+
+def _lstm_in_bf16(lstm: nn.LSTM, inputs: Any, hx: Any = None) -> Any:
+    if hx is not None or not isinstance(inputs, Tensor):  # a decoder's single step, or a packed sequence
+        return nn.LSTM.forward(lstm, inputs, hx)
+    with torch.autocast("cpu", torch.bfloat16):
+        states, (last, cell) = nn.LSTM.forward(lstm, inputs.bfloat16())
+    return states.float(), (last.float(), cell.float())
+
+
+@contextmanager
+def _lstms_in_bf16(network: nn.Module) -> Iterator[None]:
+    lstms = [module for module in network.modules() if type(module) is nn.LSTM]
+    for lstm in lstms:
+        vars(lstm)["forward"] = partial(_lstm_in_bf16, lstm)
+    try:
+        yield
+    finally:
+        for lstm in lstms:
+            del vars(lstm)["forward"]
+
+
+def cpu_kernels(accelerator: Accelerator, network: nn.Module) -> AbstractContextManager[None]:
+    "Within this block, a CPU runs a network with the routines that suit the chosen precision."
+    if accelerator.device.type != "cpu":
+        return nullcontext()
+    if accelerator.mixed_precision != "no":
+        return _without_onednn()
+    if choose_precision(accelerator.device) == "lstm-bf16":
+        return _lstms_in_bf16(network)
+    return nullcontext()
 
 # %% ../../nbs/toolkit/training/processes.ipynb #59c56696
 @dataclass(frozen=True)

@@ -87,3 +87,26 @@ def test_the_scale_is_resumed(solver, few, tmp_path):
     assert resumed.accelerator.scaler.get_scale() != trainer.accelerator.scaler.get_scale()
     resume(tmp_path / "checkpoint", resumed)
     assert resumed.accelerator.scaler.state_dict() == trainer.accelerator.scaler.state_dict()
+
+
+@pytest.mark.parametrize("decoder", ["mile", "lstm"])
+def test_an_lstm_in_bf16_has_nearly_the_same_losses_and_is_left_as_it_was(few, monkeypatch, decoder):
+    if not torch.ops.mkldnn._is_mkldnn_bf16_supported():
+        pytest.skip("needs a CPU with bf16 instructions")
+    losses = {}
+    for precision in ("fp32", "lstm-bf16"):
+        monkeypatch.setenv("MILE_PRECISION", precision)
+        solver = new_solver(tiny(decoder=decoder), few.train, CONSTANTS)
+        trainer = Trainer(solver, 3)
+        examples = prepare_all(few.train[:12], solver.vocabulary)
+        losses[precision] = [trainer.step(examples).item() for _ in range(3)]
+    assert losses["lstm-bf16"] != losses["fp32"]
+    assert losses["lstm-bf16"] == pytest.approx(losses["fp32"], rel=0.02)
+    assert not [module for module in solver.network.modules() if "forward" in vars(module)]
+
+
+def test_an_lstm_in_bf16_is_refused_where_the_cpu_cannot_run_it(monkeypatch):
+    monkeypatch.setenv("MILE_PRECISION", "lstm-bf16")
+    monkeypatch.setattr(torch.backends.mkldnn, "is_available", lambda: False)
+    with pytest.raises(MileError, match="CPU with bf16 instructions"):
+        make_accelerator()
