@@ -35,6 +35,7 @@ from mile_nb.model.storage import (
     read_ensemble,
     save_model,
 )
+from .model.verifier import verifier_of
 from .network import Network
 from .solution import Solution as Solution
 from .solution import text_doubts
@@ -93,6 +94,7 @@ def _refusal(solver: "Solver", problem: Problem) -> str | None:
 @torch.no_grad()
 def _solve_all(solver: "Solver", problems: Sequence[Problem], width: int) -> list[Solution]:
     network = solver.network.eval()
+    verifier = verifier_of(network)
     solutions = [Solution(problem, error=_refusal(solver, problem)) for problem in problems]
     places = [place for place, solution in enumerate(solutions) if not solution.error]
     examples = [prepare(problems[place], solver.vocabulary) for place in places]
@@ -100,6 +102,8 @@ def _solve_all(solver: "Solver", problems: Sequence[Problem], width: int) -> lis
     for group in batches_by_tokens(examples, max_rows):
         batch = collate([examples[index] for index in group], device_of(network))
         for index, candidates in zip(group, network.search(batch, width), strict=True):
+            if verifier:
+                candidates = verifier.rerank(examples[index].problem, candidates)
             solutions[places[index]] = Solution(
                 problem=examples[index].problem,
                 candidates=tuple(candidates),

@@ -144,7 +144,7 @@ def _train_flags(command: argparse.ArgumentParser) -> None:
     command.add_argument("--out", metavar="DIR", help="the run's folder (default: one under runs/); a repeat resumes")
     command.add_argument("--encoder", help="lstm (default), gru, graph or bert")
     command.add_argument("--decoder", help="mile (default), tree or lstm")
-    command.add_argument("--preset", help="quick, laptop (default) or paper")
+    command.add_argument("--preset", help="quick, laptop (default), paper or best")
     command.add_argument(
         "--teacher", metavar="DIR", help="distil this model, by default with its data and architecture"
     )
@@ -165,7 +165,8 @@ def _train_flags(command: argparse.ArgumentParser) -> None:
 # %% ../../nbs/toolkit/cli/parser.ipynb #2f0eecdf
 def _experiment_flags(command: argparse.ArgumentParser) -> None:
     names = (
-        "pairs, mutation, harder, stray, students, masks, cases, reuse, real-reuse, best, memory, english, folds or all"
+        "pairs, mutation, harder, stray, students, masks, cases, reuse, real-reuse, best, memory, english, folds, "
+        "improvements or all"
     )
     command.add_argument("name", help=names)
     command.add_argument("--preset", default="laptop", help="quick, laptop (default) or paper")

@@ -12,15 +12,14 @@ from dataclasses import replace
 import pandas as pd
 
 from ..errors import DataError, check_choice
-from .cells import Cell, Run
+from .cells import STUDY_PRESETS, Cell, Run
 from .runner import describe_cost, estimate, runs_folder, train_runs
 from .study import Study
-from ..model.presets import PRESETS
 
 # %% ../../nbs/toolkit/experiments/own_runs.ipynb #f51a5135
 def own_study(ours: Study, cells: Mapping[str, Cell], preset: str) -> Study:
     "The experiment of `ours`, with a reader's cells and preset. Nothing is trained yet."
-    check_choice("preset", preset, PRESETS)
+    check_choice("preset", preset, STUDY_PRESETS)
     if not cells:
         raise DataError("there is no cell to run: keep at least one")
     claims = [(high, low) for high, low in ours.experiment.claims if high in cells and low in cells]

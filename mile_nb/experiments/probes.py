@@ -19,6 +19,7 @@ from ..scoring.evaluation import evaluate, right_answer
 from ..scoring.results import Result
 from ..scoring.student_reports import own_winners
 from ..solver import Solver
+from ..training.confidence import unverified
 
 # %% ../../nbs/toolkit/experiments/probes.ipynb #f0494b82
 CASES = [
@@ -115,9 +116,14 @@ def _on_changed_texts(solver: Solver, data: Dataset) -> dict[str, Any]:
     return scores
 
 # %% ../../nbs/toolkit/experiments/probes.ipynb #550dd3fc
-def probe(solver: Solver, data: Dataset, result: Result) -> dict[str, Any]:
-    "The probes that suit a finished run."
-    right = set(result["test"]["right"])
+def _without_verifier(solver: Solver, data: Dataset) -> dict[str, Any]:
+    with unverified(solver):
+        solutions = evaluate(solver, data.test).solutions
+    right = {solution.problem.id for solution in solutions if right_answer(solution)}
+    return {"no verifier": _score_on(data.test, right)}
+
+
+def _for_the_data(solver: Solver, data: Dataset, right: set[str]) -> dict[str, Any]:
     name = DataName.parse(data.name)
     if name.changes_split:
         return _by_size(data, right, name.hardest_by)
@@ -133,4 +139,12 @@ def probe(solver: Solver, data: Dataset, result: Result) -> dict[str, Any]:
     config = solver.config
     if config.decoders == 1 and config.seed == 0 and config.encoder in ("lstm", "bert"):
         probes |= _on_changed_texts(solver, data)
+    return probes
+
+
+def probe(solver: Solver, data: Dataset, result: Result) -> dict[str, Any]:
+    "The probes that suit a finished run."
+    probes = _for_the_data(solver, data, set(result["test"]["right"]))
+    if solver.config.verify:
+        probes |= _without_verifier(solver, data)
     return probes

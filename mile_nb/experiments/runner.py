@@ -25,12 +25,11 @@ from ..datasets.synthetic.reuse import reuse_dataset
 from ..encoders.miniature import miniature_bert
 from ..errors import DataError, check_choice
 from .catalogue import EXPERIMENTS
-from .cells import Run, runs_of
+from .cells import STUDY_PRESETS, Run, runs_of
 from .jobs import Job, check_jobs, run_jobs
 from .probes import probe
 from ..files import make_folder, write_json
 from ..model.config import Config
-from ..model.presets import PRESETS
 from ..scoring.records import CHECKOUT
 from ..scoring.results import read_run
 from ..training.runs import train
@@ -46,7 +45,7 @@ def runs_folder(preset: str, out: str | Path | None = None) -> Path:
 def plan(name: str, preset: str) -> list[Run]:
     "The distinct runs of one experiment, or of `all`, with students after the others."
     check_choice("experiment", name, [*EXPERIMENTS, "all"], error=DataError)
-    check_choice("preset", preset, PRESETS)
+    check_choice("preset", preset, STUDY_PRESETS)
     experiments = EXPERIMENTS.values() if name == "all" else [EXPERIMENTS[name]]
     runs: dict[str, Run] = {}
     for experiment in experiments:

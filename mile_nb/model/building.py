@@ -17,6 +17,7 @@ from torch.nn.modules.module import register_module_parameter_registration_hook
 
 from ..data.tokens import Vocabulary
 from ..decoders.mile import MileDecoder
+from ..decoders.reading import ReadingMileDecoder
 from ..decoders.sequence import SequenceDecoder
 from ..decoders.tree import TreeDecoder
 from ..devices import out_of_memory
@@ -27,6 +28,7 @@ from ..errors import ModelError, check_choice
 from ..interfaces import Actions, Decoder, Encoder
 from .config import Config
 from .losses import build_loss
+from .verifier import Verifier
 from ..network import Network
 from ..student.masks import Perturbation
 from ..student.significance import SignificanceHead
@@ -76,7 +78,8 @@ def _pretrained(config: Config, vocabulary: Vocabulary) -> Encoder:
 
 # %% ../../nbs/toolkit/model/building.ipynb #e629e131
 def _mile(config: Config, actions: Actions, encoder_size: int) -> Decoder[Any]:
-    return MileDecoder(
+    kind = ReadingMileDecoder if config.reading else MileDecoder
+    return kind(
         actions=actions,
         encoder_size=encoder_size,
         hidden_size=config.decoder_size,
@@ -185,6 +188,8 @@ def build_network(config: Config, vocabulary: Vocabulary, constants: tuple[Fract
             network: Network = _student(config, encoder, decoders)
         else:
             network = Network(encoder, decoders[0], config.smoothing)
+    if config.verify:
+        network.add_module("verifier", Verifier())
     if config.loss != "nll":
         network.own_loss = build_loss(config)
     return network

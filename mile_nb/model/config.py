@@ -65,9 +65,11 @@ class Config:
     decoder_size: _Size = 512
     memory_size: _Size = 128
     attend: bool = False  # the MILE and sequence decoders also attend over the tokens
+    reading: bool = False  # MILE reads the text before each term; other decoders ignore it
 
     # Training and solving
     mutation: str = "sample"  # none, sample, all or regroup
+    term_order: Literal["label", "text"] = "label"  # of the terms that are trained on
     epochs: _Count = 80
     batch_size: _Count = 64
     learning_rate: _Positive = 1e-3
@@ -80,6 +82,7 @@ class Config:
     smoothing: _Share = 0.0
     adam_betas: tuple[_Decay, _Decay] = (0.9, 0.999)
     beam: _Size = 5
+    verify: bool = False  # a verifier weighs the beam's formulas by their values
 
     # TSN-MD
     teacher: str | None = None  # a trained model's folder

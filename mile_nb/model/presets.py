@@ -11,8 +11,8 @@ from typing import Any
 
 from ..datasets.names import DataName
 
-# %% ../../nbs/toolkit/model/presets.ipynb #956ab30b
-PRESETS = ("quick", "laptop", "paper")
+# %% ../../nbs/toolkit/model/presets.ipynb #a760f0f9
+PRESETS = ("quick", "laptop", "paper", "best")
 
 # %% ../../nbs/toolkit/model/presets.ipynb #d030fa96
 def _paper(encoder: str, decoder: str, student: bool) -> dict[str, Any]:
@@ -86,7 +86,25 @@ def _laptop_for_data(data: str) -> dict[str, Any]:
         return _FEW_PROBLEMS | {"min_count": 2}
     return {}
 
-# %% ../../nbs/toolkit/model/presets.ipynb #630d035c
+# %% ../../nbs/toolkit/model/presets.ipynb #033c3d38
+def improvements(decoder: str) -> dict[str, Any]:
+    "What `best` adds to the papers' models."
+    settings: dict[str, Any] = {"mutation": "none", "verify": True}
+    if decoder == "mile":
+        settings |= {"reading": True, "term_order": "text"}
+    return settings
+
+
+def _best_for_data(data: str) -> dict[str, Any]:
+    "Where the schedule of `best` departs from that of `laptop`."
+    base = DataName.parse(data).base
+    if base == "math23k":
+        return {"epochs": 24, "dropout": 0.25, "token_dropout": 0.08, "cues": ("size",)}
+    if base == "reuse":
+        return {"epochs": 10, "batch_size": 32}
+    return {}
+
+# %% ../../nbs/toolkit/model/presets.ipynb #4eda77ba
 FINE_TUNING = {"epochs": 20, "batch_size": 16, "learning_rate": 1e-3, "schedule": "linear", "min_count": 1}
 
 
@@ -98,4 +116,7 @@ def preset_settings(preset: str, *, data: str, encoder: str, decoder: str, stude
     if preset == "quick":
         return settings | _FOR_A_CPU | _QUICK
     settings["decoder_size"] = 192 if decoder == "mile" else 256
-    return settings | _FOR_A_CPU | _LAPTOP | _laptop_for_data(data)
+    settings |= _FOR_A_CPU | _LAPTOP | _laptop_for_data(data)
+    if preset == "best":
+        settings |= improvements(decoder) | {"beam": 10} | _best_for_data(data)
+    return settings

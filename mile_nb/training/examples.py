@@ -21,6 +21,7 @@ from ..formulas.formula import Formula
 from ..formulas.operators import DEFAULT_OPERATORS, is_extra_operator
 from ..formulas.targets import targets_for
 from ..model.config import Config
+from .term_order import in_text_order
 
 # %% ../../nbs/toolkit/training/examples.ipynb #c97b7e62
 def _operators_of(problems: Sequence[Problem]) -> set[str]:
@@ -63,7 +64,9 @@ def training_problems(config: Config, data: Dataset) -> list[Problem]:
         raise ModelError(f"the equations use {', '.join(missing)}: add that to the config's operators")
 
     if config.limit and config.limit < len(problems):
-        return Random(0).sample(problems, config.limit)
+        problems = Random(0).sample(problems, config.limit)
+    if config.term_order == "text":
+        return [in_text_order(problem) for problem in problems]
     return problems
 
 # %% ../../nbs/toolkit/training/examples.ipynb #53c26543

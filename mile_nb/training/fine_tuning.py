@@ -28,7 +28,7 @@ from .loop import best_epoch
 ARCHITECTURE = (
     *("encoder", "decoder", "operators", "embedding_size", "cues", "encoder_size", "layers", "sum_directions"),
     *("graph_cell", "pretrained", "revision", "frozen", "pretrained_layer", "decoder_size", "memory_size", "attend"),
-    *("decoders", "mask_rate", "mask_shape", "mask_mode", "significance"),
+    *("decoders", "mask_rate", "mask_shape", "mask_mode", "significance", "reading", "term_order", "verify"),
 )
 
 

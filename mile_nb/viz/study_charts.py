@@ -30,6 +30,8 @@ def caption(study: Study, labels: Sequence[str]) -> str:
         return "A miniature on generated problems: it proves nothing."
     cells = [study.experiment.cells[label] for label in labels]
     sentences = ["Ours are trained at the laptop preset."]
+    if any(cell.best for cell in cells):
+        sentences = ["Ours are trained at the best preset, unless a label says otherwise."]
     if any(cell.half for cell in cells):
         sentences.append("They get half its epochs.")
     if any(cell.folds for cell in cells):
