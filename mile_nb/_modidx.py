@@ -1149,6 +1149,7 @@ d = { 'settings': {'branch': 'main', 'doc_baseurl': '/', 'doc_host': '', 'git_ur
                                                                                         'mile_nb/decoders/plain.py'),
                                         'mile_nb.decoders.plain._perceptron': ( 'toolkit/decoders/plain.html#_perceptron',
                                                                                 'mile_nb/decoders/plain.py'),
+                                        'mile_nb.decoders.plain._read': ('toolkit/decoders/plain.html#_read', 'mile_nb/decoders/plain.py'),
                                         'mile_nb.decoders.plain._updated_slot': ( 'toolkit/decoders/plain.html#_updated_slot',
                                                                                   'mile_nb/decoders/plain.py'),
                                         'mile_nb.decoders.plain._write_subtree': ( 'toolkit/decoders/plain.html#_write_subtree',

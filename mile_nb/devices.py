@@ -42,7 +42,7 @@ def device_of(module: nn.Module) -> torch.device:
 
 # %% ../nbs/toolkit/devices.ipynb #44d3d7ef
 def _has_bf16_lstm(device: torch.device) -> bool:
-    has_onednn = device.type == "cpu" and torch.backends.mkldnn.is_available()  # type: ignore[no-untyped-call]
+    has_onednn = device.type == "cpu" and torch.backends.mkldnn.is_available()
     return bool(has_onednn and torch.ops.mkldnn._is_mkldnn_bf16_supported())
 
 

@@ -15,6 +15,7 @@ from torch import Tensor
 
 from .heads import RoutedLinear
 from .mile import MileDecoder
+from .reading import ReadingMileDecoder, TextReader
 from .sequence import SequenceDecoder
 from .tree import TreeDecoder
 from .update import RoutedMLP
@@ -103,6 +104,14 @@ def _updated_slot(decoder: MileDecoder, head: int, hidden: Tensor, old: Tensor) 
     return gate * proposal + (1 - gate) * old  # eq. 14
 
 # %% ../../nbs/toolkit/decoders/plain.ipynb #f8a5550d
+def _read(reader: TextReader, hidden: Tensor, tokens: Tensor) -> Tensor:
+    "The hidden state after it has read the text."
+    queries = reader.queries(hidden).chunk(reader.heads)  # each [token size]
+    seen = [_attend(query, tokens) for query in queries]
+    updated: Tensor = reader.take_in(torch.cat(seen), hidden)
+    return updated
+
+
 def write_mile(decoder: MileDecoder, text: EncodedText, choose: Choose) -> list[int]:
     "MILE's actions for one problem, a term at a time."
     actions = decoder.actions
@@ -113,6 +122,8 @@ def write_mile(decoder: MileDecoder, text: EncodedText, choose: Choose) -> list[
     terms = 0
 
     while True:
+        if isinstance(decoder, ReadingMileDecoder):  # lesson 21; the paper's MILE has no such step
+            hidden = _read(decoder.reader, hidden, text.tokens)
         action = choose(_operator_log_probs(decoder, text, hidden, pool, terms))
         written.append(action)
         if action == END:

@@ -68,6 +68,7 @@ class _Replay:
 # By name, since the class that a lesson defines is not the package's own.
 _WRITERS: dict[str, Callable[..., list[int]]] = {
     "MileDecoder": write_mile,
+    "ReadingMileDecoder": write_mile,
     "SequenceDecoder": write_sequence,
     "TreeDecoder": write_tree,
 }

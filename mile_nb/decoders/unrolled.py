@@ -192,7 +192,8 @@ def _seen_in_text(queries: Tensor, encoding: Encoding, problem: Tensor, term: Te
     by_problem = by_problem.index_put((problem, term), queries)  # [batch, terms, size]
     scores = by_problem @ encoding.states.transpose(1, 2) * queries.shape[1] ** -0.5  # [batch, terms, tokens]
     weights = scores.masked_fill(~encoding.mask[:, None], -torch.inf).softmax(-1)
-    return (weights @ encoding.states)[problem, term]
+    seen: Tensor = weights @ encoding.states  # [batch, terms, size]
+    return seen[problem, term]
 
 
 def _score_operators(

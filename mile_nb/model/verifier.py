@@ -98,7 +98,7 @@ def _minimise(loss_of: Callable[[Tensor], Tensor], start: Tensor, pull: float) -
         torch.autograd.backward(loss)
         return loss
 
-    optimizer.step(step)  # type: ignore[no-untyped-call]
+    optimizer.step(step)
     return weights.detach()
 
 # %% ../../nbs/lessons/22_verifier.ipynb #ad8cf429
