@@ -53,5 +53,6 @@ def pool_solutions(solutions: Sequence[Solution], calibration: Calibration | Non
         candidates=tuple(ranked),
         calibration=calibration,
         text_doubts=source.text_doubts,
+        unknown_share=source.unknown_share,
         source=replace(source, candidates=tuple(winner_first)),
     )

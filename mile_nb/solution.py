@@ -17,7 +17,7 @@ from .data.batches import Example, prepare
 from .data.characters import language
 from .data.numbers import Number
 from .data.problems import Problem, constants_in, same_answer
-from .data.tokens import UNKNOWN, Vocabulary
+from .data.tokens import Vocabulary
 from .data.unread import reading_doubts
 from .decoders.search import Candidate
 from .errors import DataError
@@ -26,6 +26,7 @@ from .formulas.drawing import NO_MATHEMATICS, as_text, mark_spans, svg_image
 from .formulas.formula import Formula
 from .formulas.terms import Num
 from .model.calibration import Calibration
+from .model.signs import signs_of, unknown_share, word_ids
 from .network import Network
 from .student.voting import support
 
@@ -38,13 +39,12 @@ def text_doubts(example: Example) -> tuple[str, ...]:
     "Why a model may have misread a text, whatever it answers."
     text = example.problem.text
     own_language = example.vocabulary.language
-    word_ids = [id for id, token in zip(example.ids, example.tokens, strict=True) if token.text.isalpha()]
     doubts = []
-    if not word_ids:
+    if not word_ids(example):
         doubts.append("the text has no words")
     elif language(text) != own_language:
         doubts.append(f"the model reads {_LANGUAGES[own_language]}, and the text is in another language")
-    elif 2 * word_ids.count(UNKNOWN) > len(word_ids):
+    elif unknown_share(example) > 0.5:
         doubts.append(f"most words are unknown to the model, which reads {_LANGUAGES[own_language]}")
     comma = _DECIMAL_COMMA.search(text)
     if comma and own_language == "en":
@@ -161,6 +161,7 @@ class Solution:
     text_doubts: tuple[str, ...] = ()
     origin: tuple[Network, Vocabulary, int] | None = field(default=None, compare=False)  # and the beam's width
     computed: bool = False  # the text was bare arithmetic, and no model was used
+    unknown_share: float = 0.0  # of the text's words
 
     @property
     def formula(self) -> Formula | None:
@@ -179,7 +180,17 @@ class Solution:
     @property
     def confidence(self) -> float:
         "How often such an answer was right on validation problems; `probability`, if the model is not calibrated."
-        return self.calibration(self.probability) if self.calibration and self.candidates else self.probability
+        if not (self.calibration and self.candidates):
+            return self.probability
+        signs = self.signs if self.calibration.sign_weights else None
+        return self.calibration(self.probability, signs)
+
+    @cached_property
+    def signs(self) -> dict[str, float]:
+        "What else bears on the confidence: unknown words, a missing question and the like."
+        if not self.candidates:
+            return {}
+        return signs_of(self.problem, self.candidates[0], unknown=self.unknown_share, unused=len(self.unused))
 
     @property
     def runners_up(self) -> tuple[Candidate, ...]:

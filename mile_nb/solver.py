@@ -27,6 +27,7 @@ from .files import check_free
 from .model.calibration import Calibration
 from .model.config import Config
 from .model.fingerprints import Fingerprint, join_fingerprints
+from .model.signs import unknown_share
 from mile_nb.model.storage import (
     describe_ensemble,
     load_fingerprint,
@@ -111,6 +112,7 @@ def _solve_all(solver: "Solver", problems: Sequence[Problem], width: int) -> lis
                 calibration=solver.calibration,
                 text_doubts=text_doubts(examples[index]),
                 origin=(network, solver.vocabulary, width),
+                unknown_share=unknown_share(examples[index]),
             )
     return solutions
 

@@ -71,7 +71,7 @@ def _scales(decoders: int) -> str:
     return (
         f"<p style='color:{MUTED}'>A formula's probability is the product of its steps' probabilities. "
         f"An answer's probability {answer}. A solution's <b>confidence</b> is on another scale, if the model is "
-        "calibrated: it is how often answers of that probability were right on validation problems.</p>"
+        "calibrated: it is how often such answers were right on validation problems.</p>"
     )
 
 

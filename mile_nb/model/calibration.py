@@ -7,8 +7,8 @@ __all__ = ['FEWEST_TO_CALIBRATE', 'Calibration', 'fit_calibration', 'reliability
 
 # %% ../../nbs/toolkit/model/calibration.ipynb #cccf0b14
 import math
-from collections.abc import Sequence
-from dataclasses import dataclass
+from collections.abc import Mapping, Sequence
+from dataclasses import dataclass, field
 
 import numpy as np
 
@@ -20,36 +20,46 @@ def _logit(probability: float) -> float:
 
 @dataclass(frozen=True)
 class Calibration:
-    "The two numbers of Platt's scaling."
+    "The two numbers of Platt's scaling, and perhaps a weight for each sign."
 
     slope: float
     bias: float
+    sign_weights: dict[str, float] = field(default_factory=dict, hash=False)
 
-    def __call__(self, probability: float) -> float:
+    def __call__(self, probability: float, signs: Mapping[str, float] | None = None) -> float:
         scaled = self.slope * _logit(probability) + self.bias
+        for name, value in (signs or {}).items():
+            scaled += self.sign_weights.get(name, 0.0) * value
         return 0.5 + 0.5 * math.tanh(scaled / 2)  # the sigmoid, in a form that cannot overflow
 
 # %% ../../nbs/toolkit/model/calibration.ipynb #c96d0b71
 FEWEST_TO_CALIBRATE = 50
 
 
-def fit_calibration(probabilities: Sequence[float], right: Sequence[bool]) -> Calibration | None:
-    "The scaling under which these outcomes are likeliest."
+def fit_calibration(
+    probabilities: Sequence[float], right: Sequence[bool], signs: Sequence[Mapping[str, float]] = ()
+) -> Calibration | None:
+    "The scaling under which these outcomes are likeliest. `signs` is empty, or has those of each answer."
     from scipy.optimize import minimize  # slow to import
 
     if len(right) < FEWEST_TO_CALIBRATE:
         return None
-    logits = np.array([_logit(probability) for probability in probabilities])
-    signs = np.where(right, 1, -1)
+    names = list(signs[0]) if signs else []
+    rows = [[_logit(probability) for probability in probabilities], [1.0] * len(right)]
+    for name in names:
+        rows.append([of_answer[name] for of_answer in signs])
+    inputs = np.array(rows)  # [weights, answers]
+    outcomes = np.where(right, 1, -1)  # [answers]
+    start = np.eye(len(rows))[0]  # [weights]: the slope is 1, and all else 0
 
-    def loss(line: Sequence[float]) -> float:
-        slope, bias = line
-        cross_entropy = np.logaddexp(0, -signs * (slope * logits + bias)).sum()
-        pull = ((slope - 1) ** 2 + bias**2) / 4
+    def loss(weights: Sequence[float]) -> float:
+        cross_entropy = np.logaddexp(0, -outcomes * np.dot(weights, inputs)).sum()
+        pull = np.square(weights - start).sum() / 4
         return float(cross_entropy + pull)
 
-    slope, bias = minimize(loss, [1.0, 0.0], bounds=[(0.01, None), (None, None)]).x
-    return Calibration(float(slope), float(bias))
+    bounds = [(0.01, None)] + [(None, None)] * (len(rows) - 1)  # only the slope has one
+    slope, bias, *sign_weights = minimize(loss, start, bounds=bounds).x.tolist()
+    return Calibration(slope, bias, dict(zip(names, sign_weights, strict=True)))
 
 
 def reliability(confidences: Sequence[float], right: Sequence[bool], bins: int = 10) -> list[dict[str, float]]:

@@ -113,6 +113,7 @@ _Fraction = Annotated[str, Field(pattern=r"^-?[0-9]+(\.[0-9]+|/[1-9][0-9]*)?$", 
 class _CalibrationSchema(BaseModel):
     slope: FiniteFloat
     bias: FiniteFloat
+    sign_weights: dict[str, FiniteFloat] = {}
 
 
 class _ModelSchema(BaseModel):
@@ -232,5 +233,5 @@ def read_ensemble(model: str | Path) -> tuple[Iterator[Path], Calibration | None
     if "members" not in description:
         return None
     stored = description.get("calibration")
-    calibration = Calibration(stored["slope"], stored["bias"]) if stored else None
+    calibration = Calibration(stored["slope"], stored["bias"], stored.get("sign_weights", {})) if stored else None
     return (member_folder(folder, index) for index in range(description["members"])), calibration
