@@ -31,7 +31,7 @@ def test_a_run_is_on_record(path):
 
 
 # These name commits that are not in the history. Take a run off the list when it has been trained again.
-UNTRACEABLE = ("mawps+enriched-", "english-lstm-mile", "english-bert-mile", "reuse-lstm-mile", "reuse-lstm-tree")
+UNTRACEABLE = ("mawps+enriched-", "english-lstm-mile", "english-bert-mile", "reuse-lstm-mile.", "reuse-lstm-tree.")
 
 
 def git(*words):

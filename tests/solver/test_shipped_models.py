@@ -1,9 +1,12 @@
 """The models that come with the package do what their cards say."""
 
+from dataclasses import asdict
+
 import pytest
 
 from mile_nb import Solver, evaluate, load_dataset, solve
-from mile_nb.model.storage import SHIPPED
+from mile_nb.model.storage import SHIPPED, weights_checksum
+from mile_nb.scoring.records import RESULTS
 from mile_nb.scoring.results import read_result
 
 BOOKS = "学校买来120本书，平均分给5个班，每班分到多少本？"
@@ -20,6 +23,18 @@ def test_a_shipped_model_is_small_and_calibrated_and_has_a_card(name):
     assert sum(path.stat().st_size for path in (SHIPPED / name).iterdir()) <= 8_000_000
     accuracy = read_result(SHIPPED / name / "result.json")["test"]["answer_accuracy"]
     assert f"{accuracy:.1%}" in (SHIPPED / name / "README.md").read_text("utf-8") and Solver.load(name).calibration
+
+
+@pytest.mark.parametrize("name", ["en", "zh"])
+def test_a_shipped_calibration_is_the_measured_one_for_these_weights(name):
+    record = read_result(RESULTS / f"confidence_{name}.json")
+    assert record["weights_checksum"] == weights_checksum(name)
+    assert asdict(Solver.load(name).calibration) == record["calibration"]
+
+
+@pytest.mark.parametrize("text", ["Write me a poem about 3 cats and 4 dogs", "写一首关于3只猫和4只狗的诗"])
+def test_a_text_that_is_no_problem_gets_a_guess(text):
+    assert solve(text).confidence < 0.2
 
 
 def test_the_english_model_scores_what_its_card_says(public_data):
