@@ -18,7 +18,9 @@ from ..devices import choose_device
 from ..errors import check_choice
 from ..model.calibration import reliability
 from ..model.storage import weights_checksum
+from ..readers.reading import read_quietly
 from ..scoring.evaluation import evaluate, right_answer
+from ..scoring.records import RESULTS
 from ..scoring.results import provenance
 from ..solution import Solution
 from ..solver import Solver
@@ -49,6 +51,7 @@ def _mix_and_tests(name: str, solver: Solver) -> tuple[list[Problem], dict[str, 
         data = load_dataset(data_name)
         mix += _unseen(solver, [*data.valid, *data.train])[:count]
         tests[title] = _unseen(solver, data.test)
+    tests["fresh wording"] = _unseen(solver, read_quietly(RESULTS.parent / f"fresh_{name}.csv"))
     tests["no problems"] = non_problems(name, "test")
     return mix, tests
 
