@@ -11,6 +11,7 @@ from mile_nb import Config, load_dataset, train
 from mile_nb.cli.program import main
 from mile_nb.encoders.miniature import miniature_bert
 from mile_nb.formulas.operators import OPERATORS
+from mile_nb.model.building import DECODERS, ENCODERS
 from mile_nb.model.losses import LOSSES
 from mile_nb.model.plugins import LOADED_PLUGINS
 
@@ -30,7 +31,7 @@ def private_cache(tmp_path_factory):
 @pytest.fixture(autouse=True)
 def fresh_globals():
     torch.manual_seed(0)
-    tables = [(table, dict(table)) for table in (OPERATORS, LOSSES)]
+    tables = [(table, dict(table)) for table in (OPERATORS, LOSSES, ENCODERS, DECODERS)]
     yield
     for table, before in tables:
         table.clear()

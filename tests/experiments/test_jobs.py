@@ -58,8 +58,8 @@ def test_an_experiment_trains_a_shared_teacher_once_and_then_its_students(tmp_pa
     events = [line.split()[0] for line in lines if line.startswith(("started", "finished"))]
     assert events == ["started", "finished", "started", "started", "finished", "finished"]
     assert len(list(results.iterdir())) == 3
-    student = read_result(results / "starter-zh-gru-tree-student.json")
-    assert student["config"]["teacher"] == "starter-zh-gru-tree"
+    student = read_result(results / "starter-zh-gru-tree-student-quick.json")
+    assert student["config"]["teacher"] == "starter-zh-gru-tree-quick"
     assert "cases" in student["probes"]
 
     run_experiment("mine", "quick", out=tmp_path, jobs=2)

@@ -22,7 +22,6 @@ from mile_nb import (
 from mile_nb.course.examples import CLUB
 from mile_nb.decoders.mile import MileDecoder
 from mile_nb.formulas.operators import DEFAULT_OPERATORS
-from mile_nb.model import building
 from mile_nb.scoring.results import read_result
 from mile_nb.training.processes import make_accelerator
 
@@ -70,8 +69,7 @@ def test_a_folder_in_use_is_refused_before_training(tmp_path):
     assert (tmp_path / "notes.txt").read_text() == "mine"
 
 
-def test_a_readers_operator_and_decoder_plug_in(tmp_path, monkeypatch):
-    monkeypatch.setattr(building, "DECODERS", dict(building.DECODERS))
+def test_a_readers_operator_and_decoder_plug_in(tmp_path):
     register_operator("sqrt", 1, math.sqrt)
     register_decoder("mine", lambda config, actions, size: MileDecoder(actions, size, 8, 8))
     problems = [Problem.from_text(f"A square has area {side**2}.", f"sqrt({side**2})") for side in range(3, 40)]
