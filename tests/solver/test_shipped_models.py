@@ -4,7 +4,7 @@ from dataclasses import asdict
 
 import pytest
 
-from mile_nb import Solver, evaluate, load_dataset, solve
+from mile_nb import Solver, evaluate, load_dataset, read_problems, solve
 from mile_nb.model.storage import SHIPPED, weights_checksum
 from mile_nb.scoring.records import RESULTS
 from mile_nb.scoring.results import read_result
@@ -30,6 +30,16 @@ def test_a_shipped_calibration_is_the_measured_one_for_these_weights(name):
     record = read_result(RESULTS / f"confidence_{name}.json")
     assert record["weights_checksum"] == weights_checksum(name)
     assert asdict(Solver.load(name).calibration) == record["calibration"]
+
+
+@pytest.mark.parametrize("name", ["en", "zh"])
+def test_a_card_gives_the_score_in_fresh_wording(name):
+    solver = Solver.load(name)
+    problems = read_problems(RESULTS.parent / f"fresh_{name}.csv")
+    assert not [problem.id for problem in problems if problem.defect]
+    unseen = [problem for problem in problems if problem not in solver.trained_on]
+    right = sum(evaluate(solver, unseen).correct)
+    assert f"{right} of the {len(unseen)} " in (SHIPPED / name / "README.md").read_text("utf-8")
 
 
 @pytest.mark.parametrize("text", ["Write me a poem about 3 cats and 4 dogs", "写一首关于3只猫和4只狗的诗"])
