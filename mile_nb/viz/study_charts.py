@@ -143,6 +143,7 @@ def window_chart(study: Study, size: str, width: int = 200) -> None:
 
 # %% ../../nbs/toolkit/viz/study_charts.ipynb #8410f4d1
 _HEADLINE = {  # label: our run, and the published system beside it
+    "Math23K: reading MILE (LSTM), best preset": ("math23k-lstm-mile-best", ""),
     "Math23K: MILE (LSTM), shipped as zh": ("math23k-lstm-mile", "MILE (LSTM)"),
     "Math23K: MILE (BERT)": ("math23k-bert-mile", "MILE (BERT)"),
     "Math23K: BERT, tree decoder": ("math23k-bert-tree", "BERT / Tree"),
@@ -153,8 +154,8 @@ _HEADLINE = {  # label: our run, and the published system beside it
     "SVAMP: MILE (MiniLM)": ("english-bert-mile", "GTS with RoBERTa"),
 }
 _HEADLINE_CAPTION = (
-    "Ours: the laptop preset, one seed, pretrained models frozen. On SVAMP ours also train on generated problems, "
-    "and the published marks are other systems: Graph2Tree, and GTS with RoBERTa."
+    "Ours: one seed, the laptop preset unless named, pretrained models frozen. On SVAMP ours also train on generated "
+    "problems, and the published marks are other systems: Graph2Tree, and GTS with RoBERTa."
 )
 
 
@@ -166,6 +167,6 @@ def headline_chart(data: str = "") -> None:
             result = committed(run_name)
             test_set = label.partition(":")[0].lower()
             colour = decoder_colour(result["config"]["decoder"])
-            rows[label] = Row(score([result]), published(test_set)[system], colour)
+            rows[label] = Row(score([result]), published(test_set).get(system), colour)
     xlabel = "answer accuracy on the test set (%)"
     interval_chart(rows, title="Trained on one CPU core", xlabel=xlabel, caption=_HEADLINE_CAPTION)
