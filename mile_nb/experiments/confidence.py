@@ -24,7 +24,7 @@ from ..scoring.records import RESULTS
 from ..scoring.results import provenance
 from ..solution import Solution
 from ..solver import Solver
-from ..training.confidence import calibrate, calibrate_with_signs
+from ..training.confidence import answered_by_model, calibrate, calibrate_with_signs
 
 # %% ../../nbs/toolkit/experiments/confidence.ipynb #a00d8d05
 _OWN = {"en": ("SVAMP", "english"), "zh": ("Math23K", "math23k")}
@@ -61,10 +61,6 @@ def _without_twins(problems: Sequence[Problem], tests: Mapping[str, Sequence[Pro
     return [problem for problem in problems if wording(problem) not in tested]
 
 # %% ../../nbs/toolkit/experiments/confidence.ipynb #ffcee8e4
-def _answered(solver: Solver, problems: Sequence[Problem]) -> list[Solution]:
-    return [solution for solution in solver.solve(problems) if solution.candidates and not solution.computed]
-
-
 def _bands(solutions: Sequence[Solution]) -> list[dict[str, float]]:
     confidences = [solution.confidence for solution in solutions]
     return reliability(confidences, [right_answer(solution) for solution in solutions])
@@ -86,7 +82,7 @@ def measure_confidence(name: str) -> dict[str, Any]:
 
     sets = {}
     for title, problems in ({"own validation": own.valid} | tests).items():
-        solutions = _answered(solver, problems)
+        solutions = answered_by_model(solver, problems)
         before = [replace(solution, calibration=plain) for solution in solutions]
         sets[title] = {"plain": _bands(before), "with signs": _bands(solutions)}
 

@@ -5,7 +5,7 @@
 # %% auto #0
 __all__ = ['unverified', 'fit_verifier', 'calibrate', 'calibrate_with_signs']
 
-# %% ../../nbs/toolkit/training/confidence.ipynb #9e12a3fc
+# %% ../../nbs/toolkit/training/confidence.ipynb #a51b18c4
 from collections.abc import Iterator, Sequence
 from contextlib import contextmanager
 from dataclasses import replace
@@ -16,6 +16,7 @@ from ..errors import DataError
 from ..model.calibration import FEWEST_TO_CALIBRATE, Calibration, fit_calibration
 from ..model.verifier import fit_expectations, fit_weights, verifier_of
 from ..scoring.evaluation import Evaluation, evaluate, right_answer
+from ..solution import Solution
 from ..solver import Solver
 
 # %% ../../nbs/toolkit/training/confidence.ipynb #be502d41
@@ -50,10 +51,15 @@ def calibrate(solver: Solver, valid: Evaluation) -> Evaluation:
     calibrated = [replace(solution, calibration=solver.calibration) for solution in valid.solutions]
     return replace(valid, solutions=calibrated)
 
-# %% ../../nbs/toolkit/training/confidence.ipynb #ae2ae14d
+# %% ../../nbs/toolkit/training/confidence.ipynb #58ac8d91
+def answered_by_model(solver: Solver, problems: Sequence[Problem]) -> list[Solution]:
+    "The solutions that have a confidence to judge: those with an answer that is not bare arithmetic."
+    return [solution for solution in solver.solve(problems) if solution.candidates and not solution.computed]
+
+# %% ../../nbs/toolkit/training/confidence.ipynb #864e8e80
 def calibrate_with_signs(solver: Solver, problems: Sequence[Problem]) -> Calibration:
     "Fit the solver's confidence, with a weight for each sign, on problems that it has not trained on."
-    solutions = [each for each in solver.solve(problems) if each.candidates and not each.computed]
+    solutions = answered_by_model(solver, problems)
     probabilities = [solution.probability for solution in solutions]
     outcomes = [right_answer(solution) for solution in solutions]
     calibration = fit_calibration(probabilities, outcomes, [solution.signs for solution in solutions])

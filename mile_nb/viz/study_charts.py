@@ -142,8 +142,8 @@ def window_chart(study: Study, size: str, width: int = 200) -> None:
     add_caption(first, f"Each band holds the problems with that many {unit}. {caption(study, labels)}")
 
 # %% ../../nbs/toolkit/viz/study_charts.ipynb #8410f4d1
-_HEADLINE = {  # label: our run, and the published system beside it
-    "Math23K: reading MILE (LSTM), best preset": ("math23k-lstm-mile-best", ""),
+_HEADLINE = {  # label: our run, and the published system beside it, if there is one
+    "Math23K: reading MILE (LSTM), best preset": ("math23k-lstm-mile-best", None),
     "Math23K: MILE (LSTM), shipped as zh": ("math23k-lstm-mile", "MILE (LSTM)"),
     "Math23K: MILE (BERT)": ("math23k-bert-mile", "MILE (BERT)"),
     "Math23K: BERT, tree decoder": ("math23k-bert-tree", "BERT / Tree"),
@@ -167,6 +167,7 @@ def headline_chart(data: str = "") -> None:
             result = committed(run_name)
             test_set = label.partition(":")[0].lower()
             colour = decoder_colour(result["config"]["decoder"])
-            rows[label] = Row(score([result]), published(test_set).get(system), colour)
+            theirs = None if system is None else published(test_set)[system]
+            rows[label] = Row(score([result]), theirs, colour)
     xlabel = "answer accuracy on the test set (%)"
     interval_chart(rows, title="Trained on one CPU core", xlabel=xlabel, caption=_HEADLINE_CAPTION)
