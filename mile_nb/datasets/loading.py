@@ -13,18 +13,15 @@ from dataclasses import replace
 from functools import partial
 from os import PathLike
 from pathlib import Path
-from random import Random
 from typing import Any
 
 from ..data.splits import Dataset, split_own
 from . import benchmarks, public
 from .alterations import alter
+from .english import english, english_wide
 from .names import DATASETS, FIRST_DATASETS, DataName
-from .synthetic.everyday import everyday
 from .synthetic.reuse import reuse_dataset
-from .synthetic.scenes import invent
 from .synthetic.starter import generate
-from .synthetic.variations import in_present, vary
 from ..edition import first_edition
 from ..errors import DataError
 from ..readers.reading import read_quietly
@@ -38,20 +35,6 @@ def _starter(name: str, language: str) -> Dataset:
         test=generate(language, "test", 500),
         synthetic=True,
     )
-
-
-def _english() -> Dataset:
-    data = public.svamp()
-    rng = Random(0)
-    train = list(data.train)
-    for problem in data.usable():
-        train += [vary(problem, copy, rng) for copy in range(3)]
-    sound = [problem for problem in data.valid if problem.formula and not problem.defect]
-    valid = [*data.valid, *(vary(problem, 0, rng) for problem in sound)]
-    for index, problem in enumerate(invent(16_000, rng)):
-        train.append(in_present(problem) if index % 5 < 2 else problem)  # two in five are told in the present tense
-    train += everyday(7000, rng)
-    return replace(data, name="english", train=train, valid=valid)
 
 # %% ../../nbs/toolkit/datasets/loading.ipynb #5718a2fc
 @contextmanager
@@ -77,7 +60,8 @@ _WITHOUT_FOLDS: dict[str, Callable[[], Dataset]] = {
     "starter": partial(_starter, "starter", "en"),
     "starter-zh": partial(_starter, "starter-zh", "zh"),
     "svamp": public.svamp,
-    "english": _english,
+    "english": english,
+    "english-wide": english_wide,
     "reuse": reuse_dataset,
     "gsm8k": benchmarks.gsm8k,
     "mathqa": benchmarks.mathqa,

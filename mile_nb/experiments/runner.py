@@ -54,7 +54,14 @@ def plan(name: str, preset: str) -> list[Run]:
     return sorted(runs.values(), key=lambda run: run.teacher is not None)
 
 # %% ../../nbs/toolkit/experiments/runner.ipynb #e97d4587
-_TRAINING_PROBLEMS = {"math23k": 21_000, "mawps": 1_700, "mawps+enriched": 19_000, "english": 34_000, "gsm8k": 6_200}
+_TRAINING_PROBLEMS = {
+    "math23k": 21_000,
+    "mawps": 1_700,
+    "mawps+enriched": 19_000,
+    "english": 34_000,
+    "english-wide": 68_000,
+    "gsm8k": 6_200,
+}
 
 
 def _problems_per_epoch(config: Config) -> int:

@@ -67,6 +67,17 @@ _FEW_PROBLEMS = _CUED | {
     "weight_decay": 0.3,
 }
 
+_WIDE = {  # small enough to ship
+    "embedding_size": 96,
+    "encoder_size": 192,
+    "decoder_size": 160,
+    "memory_size": 80,
+    "epochs": 8,
+    "learning_rate": 4e-3,
+    "token_dropout": 0.06,
+    "min_count": 10,
+}
+
 
 def _laptop_for_data(data: str) -> dict[str, Any]:
     "Where `laptop` departs from its recipe for Math23K."
@@ -75,6 +86,8 @@ def _laptop_for_data(data: str) -> dict[str, Any]:
         return _FEW_PROBLEMS | {"epochs": 4, "batch_size": 48, "min_count": 25, "encoder_size": 256}
     if name.base == "english":  # and here four times
         return _CUED | {"epochs": 6, "min_count": 16}
+    if name.base == "english-wide":
+        return _CUED | _WIDE
     if name.base == "mawps":  # without cues, to stay near TSN-MD's paper
         return {"epochs": 25, "batch_size": 32, "dropout": 0.4, "token_dropout": 0.1, "min_count": 5}
     if name.base in ("mawps-cv", "asdiv-a", "svamp", "asdiv"):
