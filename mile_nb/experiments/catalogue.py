@@ -124,7 +124,7 @@ def _students() -> Experiment:
     other_teachers = {
         "Five folds": replace(_GTS, folds=True, paper_only=True),
         "MAWPS": replace(_GTS, data="mawps"),
-        "MAWPS, enriched": replace(_GTS, data="mawps+enriched"),
+        "MAWPS, enriched": replace(_GTS, data="mawps+enriched", paper_only=True),
     }
     for setting, teacher in other_teachers.items():
         cells[f"{setting}: GTS"] = teacher
@@ -161,8 +161,8 @@ def _masks() -> Experiment:
 # %% ../../nbs/toolkit/experiments/catalogue.ipynb #ad5342b8
 def _cases() -> Experiment:
     cells = {decoder: Cell("lstm", name) for decoder, name in _DECODERS.items()}
-    cells["GTS"] = replace(_GTS, data="mawps+enriched", system=None)
-    cells["TSN-MD"] = replace(_TSN_MD, data="mawps+enriched", system=None)
+    cells["GTS"] = replace(_GTS, seeds=2, system=None)  # our results for seed 0 hold no cases
+    cells["TSN-MD"] = replace(_TSN_MD, seeds=2, system=None)
     return Experiment(source="MILE, Table 7; TSN-MD, Table 5", thesis="", cells=cells, claims=[])
 
 

@@ -36,7 +36,7 @@ class Cell:
     half: bool = False  # trains for half the epochs at the laptop preset
     seeds: int = 1
     folds: bool = False  # has five folds at the paper preset; MAWPS always has them
-    paper_only: bool = False  # is left out at the other presets, where it would repeat another cell
+    paper_only: bool = False  # is left out at the other presets
     stands_in: bool = False  # the paper's encoder is BERT: ours replaces it, except at the paper preset
     probe: str | None = None  # is scored on this probe in place of the test part
     system: str | None = None  # its name among the published figures

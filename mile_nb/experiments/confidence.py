@@ -27,12 +27,12 @@ from ..solver import Solver
 from ..training.confidence import answered_by_model, calibrate, calibrate_with_signs
 
 # %% ../../nbs/toolkit/experiments/confidence.ipynb #a00d8d05
-_OWN = {"en": ("SVAMP", "english"), "zh": ("Math23K", "math23k")}
+_OWN = {"en": ("SVAMP", "english-wide"), "zh": ("Math23K", "math23k")}
 _OTHERS = {  # title: the set's name, and how many of its problems go into the mix
     "en": {
-        "ASDiv": ("asdiv", 1000),
-        "GSM8K": ("gsm8k", 500),
-        "MathQA": ("mathqa", 250),
+        "ASDiv": ("asdiv", 0),  # its validation problems, and GSM8K's, are among the model's own
+        "GSM8K": ("gsm8k", 0),
+        "MathQA": ("mathqa", 600),
         "generated": ("starter", 300),
     },
     "zh": {"Ape210K": ("ape5k", 1000), "generated": ("starter-zh", 300)},

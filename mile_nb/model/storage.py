@@ -212,6 +212,10 @@ def load_fingerprint(model: str | Path) -> Fingerprint | None:
 
 def weights_checksum(model: str | Path) -> str:
     "The SHA-256 of a stored model's own weights, which tells one training from another."
+    if stored := read_ensemble(model):
+        folders, _ = stored
+        joined = "".join(weights_checksum(folder) for folder in folders)
+        return hashlib.sha256(joined.encode()).hexdigest()
     return _checksums(locate_model(model))["weights.safetensors"]
 
 # %% ../../nbs/toolkit/model/storage.ipynb #4b62ba86

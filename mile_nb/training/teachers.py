@@ -6,7 +6,12 @@
 __all__ = []
 
 # %% ../../nbs/toolkit/training/teachers.ipynb #89c6e704
-from collections.abc import Sequence
+import math
+from collections.abc import Callable, Sequence
+from functools import partial
+
+import torch
+from torch import Tensor
 
 from mile_nb.data.problems import Problem
 from mile_nb.datasets.names import DataName
@@ -36,15 +41,31 @@ def check_no_leak(source: Config, config: Config, role: str = "the teacher") -> 
     if same_data and theirs != ours:
         raise ModelError(f"{role} trained on {theirs}, so it has seen the test problems of {ours}: use one split")
 
-# %% ../../nbs/toolkit/training/teachers.ipynb #018cb964
-def attach_teacher(student: Solver, teacher: Solver, problems: Sequence[Problem], progress: bool) -> None:
-    "Give a student its source of soft labels."
-    assert isinstance(student.network, Student)
-    check_teacher(teacher.network.decoder, student.network.decoder)
-    check_no_leak(teacher.config, student.config)
+# %% ../../nbs/toolkit/training/teachers.ipynb #1569e7e2
+_SoftLabels = Callable[[Sequence[Problem], Tensor], Tensor]  # log-probabilities along the gold actions
+
+
+def _soft_labels(student: Solver, teacher: Solver, problems: Sequence[Problem], progress: bool) -> _SoftLabels:
     teacher.network.encoder.prepare([problem.text for problem in problems], progress)
     live = Teacher(teacher.network, teacher.vocabulary)
     if student.config.mutation == "none":
-        student.network.teacher = SavedLabels(live, problems, progress)
-    else:
-        student.network.teacher = live
+        return SavedLabels(live, problems, progress)
+    return live
+
+
+def _mean_labels(members: Sequence[_SoftLabels], problems: Sequence[Problem], gold: Tensor) -> Tensor:
+    "The logarithm of the members' mean probabilities: [batch, steps, actions]."
+    labels = [member(problems, gold) for member in members]
+    width = min(each.shape[-1] for each in labels)  # further columns are for numbers that this batch lacks
+    stacked = torch.stack([each[..., :width] for each in labels])  # [members, batch, steps, actions]
+    return stacked.logsumexp(0) - math.log(len(members))
+
+
+def attach_teachers(student: Solver, teachers: Sequence[Solver], problems: Sequence[Problem], progress: bool) -> None:
+    "Give a student its source of soft labels: one teacher, or the members of an ensemble."
+    assert isinstance(student.network, Student)
+    for teacher in teachers:
+        check_teacher(teacher.network.decoder, student.network.decoder)
+        check_no_leak(teacher.config, student.config)
+    members = [_soft_labels(student, teacher, problems=problems, progress=progress) for teacher in teachers]
+    student.network.teacher = members[0] if len(members) == 1 else partial(_mean_labels, members)

@@ -11,6 +11,7 @@ import pytest
 from mile_nb import Config
 from mile_nb.experiments.runner import plan
 from mile_nb.model.config import stored_config
+from mile_nb.model.storage import SHIPPED
 from mile_nb.scoring.records import RESULTS
 from mile_nb.scoring.results import read_result
 
@@ -23,15 +24,9 @@ def test_a_run_is_on_record(path):
     assert re.fullmatch("[0-9a-f]{12}", result["commit"])
     assert result["hardware"]["cpu"]
     assert len(result["curve"]) == Config(**result["config"]).epochs
-    parts = ["test"] if "enriched" in path.stem else ["valid", "test"]
-    for part in parts:
+    for part in ("valid", "test"):
         assert len(set(result[part]["right"])) / result[part]["total"] == result[part]["answer_accuracy"]
-    if "valid" in parts:
-        assert not set(result["valid"]["right"]) & set(result["test"]["right"])
-
-
-# These name commits that are not in the history. Take a run off the list when it has been trained again.
-UNTRACEABLE = ("mawps+enriched-", "english-lstm-mile", "english-bert-mile", "reuse-lstm-mile.", "reuse-lstm-tree.")
+    assert not set(result["valid"]["right"]) & set(result["test"]["right"])
 
 
 def git(*words):
@@ -44,7 +39,7 @@ def test_every_result_names_a_commit_of_this_history():
     history = {commit[:12] for commit in git("rev-list", "HEAD").split()}
     if not any(commit.startswith("72337a1") for commit in history):
         pytest.skip("these files have been copied into another repository")
-    paths = [path for path in RESULTS.glob("*.json") if not path.name.startswith(UNTRACEABLE)]
+    paths = [*RESULTS.glob("*.json"), SHIPPED / "en/result.json", SHIPPED / "zh/result.json"]
     assert not [path.name for path in paths if read_result(path)["commit"] not in history]
 
 
