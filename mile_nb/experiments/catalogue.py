@@ -268,7 +268,6 @@ def _english() -> Experiment:
     cells = {
         "with generated problems": Cell("lstm", "mile", data="english"),
         "without them": Cell("lstm", "mile", data="svamp"),
-        "without them, on MiniLM": Cell("bert", "mile", data="svamp"),
         "as shipped": Cell("lstm", "mile", data="english-wide", best=True),
     }
     return Experiment(source="ours, on SVAMP", thesis="", cells=cells, claims=[])

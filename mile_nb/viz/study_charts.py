@@ -150,12 +150,12 @@ _HEADLINE = {  # label: our run, and the published system beside it, if there is
     "Math23K: graph encoder, tree decoder": ("math23k-graph-tree", "Graph / Tree"),
     "Math23K: GTS": ("math23k-gru-tree", "GTS"),
     "Math23K: TSN-MD": ("math23k-gru-tree-student", "TSN-MD"),
-    "SVAMP: MILE (LSTM), shipped as en": ("english-lstm-mile", "Graph2Tree"),
-    "SVAMP: MILE (MiniLM)": ("english-bert-mile", "GTS with RoBERTa"),
+    "SVAMP: reading MILE (LSTM), shipped as en": ("english-wide-lstm-mile-best", None),
+    "SVAMP: MILE (LSTM)": ("svamp-lstm-mile", "Graph2Tree"),
 }
 _HEADLINE_CAPTION = (
-    "Ours: one seed, the laptop preset unless named, pretrained models frozen. On SVAMP ours also train on generated "
-    "problems, and the published marks are other systems: Graph2Tree, and GTS with RoBERTa."
+    "Ours: one seed, the laptop preset unless named, pretrained models frozen. The model en has the best preset, "
+    "and also trains on GSM8K and generated problems. The published mark on SVAMP is another system, Graph2Tree."
 )
 
 

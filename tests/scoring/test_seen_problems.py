@@ -39,7 +39,9 @@ def test_a_model_without_a_record_does_not_claim_that_all_is_new(mile):
     assert "no record" in said
 
 
-@pytest.mark.parametrize(("model", "data", "least", "most"), [("en", "asdiv-a", 0.8, 1), ("zh", "math23k", 0.05, 0.1)])
+@pytest.mark.parametrize(
+    ("model", "data", "least", "most"), [("en-1", "asdiv-a", 0.8, 1), ("zh", "math23k", 0.05, 0.1)]
+)
 def test_the_shipped_models_know_what_they_trained_on(public_data, model, data, least, most):
     test = load_dataset(data).test
     fingerprint = Solver.load(model).trained_on

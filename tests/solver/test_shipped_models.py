@@ -32,10 +32,10 @@ def test_a_shipped_calibration_is_the_measured_one_for_these_weights(name):
     assert asdict(Solver.load(name).calibration) == record["calibration"]
 
 
-@pytest.mark.parametrize("name", ["en", "zh"])
+@pytest.mark.parametrize("name", ["en", "en-1", "zh"])
 def test_a_card_gives_the_score_in_fresh_wording(name):
     solver = Solver.load(name)
-    problems = read_problems(RESULTS.parent / f"fresh_{name}.csv")
+    problems = read_problems(RESULTS.parent / f"fresh_{name[:2]}.csv")
     assert not [problem.id for problem in problems if problem.defect]
     unseen = [problem for problem in problems if problem not in solver.trained_on]
     right = sum(evaluate(solver, unseen).correct)
