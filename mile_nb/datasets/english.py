@@ -6,7 +6,6 @@
 __all__ = []
 
 # %% ../../nbs/toolkit/datasets/english.ipynb #f154bcb7
-import csv
 from collections.abc import Sequence
 from dataclasses import replace
 from fractions import Fraction
@@ -15,8 +14,8 @@ from random import Random
 from mile_nb.data.problems import Problem, reason_to_skip
 from mile_nb.data.splits import Dataset, wording
 from mile_nb.datasets import benchmarks, public
+from mile_nb.datasets.storybook.questions import fresh_validation
 from mile_nb.datasets.storybook.stories import tell_stories
-from mile_nb.datasets.storybook.words import FOLDER
 from mile_nb.datasets.synthetic.everyday import everyday
 from mile_nb.datasets.synthetic.scenes import invent
 from mile_nb.datasets.synthetic.variations import in_present, vary
@@ -47,11 +46,6 @@ def english() -> Dataset:
 _WIDE_CONSTANTS = "0.01 0.1 0.25 0.5 3 4 5 6 7 8 10 12 24 25 30 60 1000"
 
 
-def _fresh_validation() -> list[Problem]:
-    rows = csv.DictReader((FOLDER / "valid.csv").read_text("utf-8").splitlines())
-    return [Problem.from_text(**row, id=f"fresh-valid-{count}", words=True) for count, row in enumerate(rows, 1)]
-
-
 def _learnable(problems: Sequence[Problem], constants: Sequence[Fraction]) -> list[Problem]:
     "The problems that need only these constants and the usual operators."
     kept = []
@@ -80,7 +74,7 @@ def english_wide() -> Dataset:
     gsm8k = benchmarks.gsm8k()
     constants = (*CONSTANTS, *map(Fraction, _WIDE_CONSTANTS.split()))
     tests = [*svamp.test, *asdiv.test, *gsm8k.test]
-    valid = _without_twins([*_fresh_validation(), *_from_mawps(svamp.valid), *asdiv.valid, *gsm8k.valid], tests)
+    valid = _without_twins([*fresh_validation("en"), *_from_mawps(svamp.valid), *asdiv.valid, *gsm8k.valid], tests)
     held_out = [*valid, *tests]
 
     rng = Random(0)

@@ -9,37 +9,20 @@ __all__ = []
 import re
 from functools import cache
 from random import Random
-from typing import NamedTuple
 
-from mile_nb.data.problems import Problem, constants_in
-from mile_nb.datasets.storybook.amounts import LETTERS, draw_numbers
-from mile_nb.datasets.storybook.words import FOLDER, Words, conjugate
+from mile_nb.data.problems import Problem
+from mile_nb.datasets.storybook.amounts import draw_numbers
+from mile_nb.datasets.storybook.questions import Question, labelled, read_questions, split_facts, tell_in_turn
+from mile_nb.datasets.storybook.words import Words, conjugate
 from mile_nb.datasets.synthetic.templates import fill
 
 _TOPICS = ("changes", "comparisons", "groups", "money", "measures", "rates", "parts")
 
 
-class Question(NamedTuple):
-    "One question with its story. Each field is a template."
-
-    story: str
-    question: str
-    equation: str
-
-
 @cache
 def questions() -> list[Question]:
-    "Every question of the storybook."
-    found = []
-    story = ""
-    for topic in _TOPICS:
-        for line in (FOLDER / f"{topic}.txt").read_text("utf-8").splitlines():
-            if line.startswith(" "):
-                equation, question = line.strip().split(" :: ")
-                found.append(Question(story, question, equation))
-            elif line and not line.startswith("#"):
-                story = line.removeprefix("-")
-    return found
+    "Every question of the English storybook."
+    return read_questions("en", _TOPICS)
 
 # %% ../../../nbs/toolkit/datasets/storybook/stories.ipynb #1ba9c7ad
 _OPENING = """
@@ -60,17 +43,6 @@ _ASIDE = """
     | {A} is in [Year|Grade] {number} | {C} ~have {number} [pets|cousins|goldfish]
     | the {shop} has been open for {number} years | {A} lives at number {number}
 """
-
-
-def _facts(story: str, rng: Random) -> list[str]:
-    "A story's sentences, with those that are joined by `&` in any order."
-    facts = []
-    for sentence in filter(None, story.split(". ")):
-        parts = sentence.split(" & ")
-        if rng.random() < 0.3:
-            parts.reverse()
-        facts += parts
-    return facts
 
 
 def _embellish(facts: list[str], words: Words, rng: Random) -> None:
@@ -129,33 +101,19 @@ def _tell_once(entry: Question, id: str, rng: Random) -> Problem | None:
     "A problem, unless the number reader takes its text otherwise than the story meant."
     shared = rng.randrange(2)
     equation = fill(entry.equation, {}, rng, shared=shared)
-    letters = [letter for letter in LETTERS if f"{{{letter}}}" in entry.story + entry.question]
-    numbers = draw_numbers(equation, letters, rng)
+    numbers = draw_numbers(equation, entry.letters, rng)
     words = Words(rng)
     words.update(numbers, number=rng.choice([str(age) for age in range(3, 20) if str(age) not in numbers.values()]))
 
-    facts = _facts(fill(entry.story, words, rng, shared=shared), rng)
+    facts = split_facts(fill(entry.story, words, rng, shared=shared), ". ", rng)
     *further_facts, question = fill(entry.question, words, rng, shared=shared).split(". ")
     facts += further_facts
     if facts:
         _embellish(facts, words, rng)
     text = _tidy(_sentences(facts, question, rng), words, rng)
-
-    filled = re.sub("[a-z]", lambda letter: f"({numbers[letter[0]]})", equation.removeprefix("~"))
-    problem = Problem.from_text(text, filled, id=id)
-    meant = {int(written) for written in re.findall(r"\d+", equation)}
-    is_sound = problem.formula and not problem.defect and constants_in(problem.formula) <= meant
-    return problem if is_sound else None
+    return labelled(text, equation, numbers, id=id)
 
 
 def tell_stories(count: int, rng: Random) -> list[Problem]:
-    "So many problems, from the questions in turn."
-    problems = []
-    for index in range(count):
-        entry = questions()[index % len(questions())]
-        attempts = (_tell_once(entry, f"story-{index}", rng) for _ in range(30))
-        problem = next(filter(None, attempts), None)
-        if problem is None:
-            raise ValueError(f"the text of this question never has the numbers of its equation: {entry}")
-        problems.append(problem)
-    return problems
+    "So many English problems."
+    return tell_in_turn(questions(), _tell_once, count=count, rng=rng)

@@ -9,16 +9,15 @@ __all__ = []
 import re
 import tomllib
 from functools import cache
-from importlib.resources import files
 from random import Random
 
-FOLDER = files("mile_nb") / "datasets" / "storybook_en"
+from mile_nb.datasets.storybook.questions import folder_of
 
 
 @cache
 def _lists(section: str) -> dict[str, list[str]]:
     "The word lists of one section, by their names. An underscore stands for no word."
-    table = tomllib.loads((FOLDER / "words.toml").read_text("utf-8"))[section]
+    table = tomllib.loads((folder_of("en") / "words.toml").read_text("utf-8"))[section]
     lists = {}
     for name, text in table.items():
         lists[name] = [entry.strip().strip("_") for entry in text.split(",")]
@@ -57,11 +56,15 @@ def _people(rng: Random) -> dict[str, str]:
     return slots
 
 
+@cache
+def _slot_lists() -> dict[str, list[str]]:
+    return _lists("nouns") | _lists("units") | _lists("words") | _lists("verbs")
+
+
 def _three_words(name: str, rng: Random) -> dict[str, str]:
     "The slots `{name}`, `{name2}` and `{name3}`, and their plurals."
-    lists = _lists("nouns") | _lists("units") | _lists("words") | _lists("verbs")
     slots = {}
-    for suffix, entry in zip(["", "2", "3"], rng.sample(lists[name], 3), strict=True):
+    for suffix, entry in zip(["", "2", "3"], rng.sample(_slot_lists()[name], 3), strict=True):
         is_made_up = name in _lists("nouns") and rng.random() < _MADE_UP_NOUNS
         word = _made_up(rng) if is_made_up else entry
         singular, _, plural = word.partition("/")
