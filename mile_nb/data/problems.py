@@ -24,6 +24,7 @@ from ..formulas.values import CONSTANTS, format_value
 
 # %% ../../nbs/lessons/03c_problems.ipynb #aef862e5
 TOLERANCE = 1e-4
+_EXACT_TOLERANCE = Fraction(TOLERANCE)  # comparing a fraction with a float is slow
 
 
 def align(equation: str, numbers: Sequence[Number]) -> Formula:
@@ -45,7 +46,7 @@ def constants_in(formula: Formula) -> set[Fraction]:
 
 def same_answer(first: Fraction, second: Fraction) -> bool:
     "Whether two answers count as equal."
-    return first == second or abs(first - second) < TOLERANCE
+    return first == second or abs(first - second) < _EXACT_TOLERANCE
 
 # %% ../../nbs/lessons/03c_problems.ipynb #34b1603e
 @dataclass(frozen=True)

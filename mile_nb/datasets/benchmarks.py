@@ -7,7 +7,6 @@ __all__ = ['gsm8k', 'mathqa', 'asdiv', 'ape5k']
 
 # %% ../../nbs/toolkit/datasets/benchmarks.ipynb #8ae47620
 import json
-import re
 from collections.abc import Sequence
 from dataclasses import replace
 from pathlib import Path
@@ -16,8 +15,9 @@ from typing import Any
 from defusedxml.ElementTree import parse
 
 from ..data.problems import Problem
-from ..data.splits import FOLDS, Dataset, check_fold, needed_constants, part_twins, wording
+from ..data.splits import FOLDS, Dataset, check_fold, needed_constants, part_twins
 from .downloads import fetch
+from .mixing import without_chinese_twins
 from .public import math23k
 from ..readers.cells.programs import program_problem
 from ..readers.labels import make_problem
@@ -80,14 +80,7 @@ def ape5k() -> Dataset:
         cells = {"text": row["original_text"], "equation": row["equation"], "answer": row["ans"]}
         problems.append(replace(make_problem(cells, marks="."), id=row["id"]))
 
-    def spellings(problem: Problem) -> set[str]:
-        characters = "".join(re.findall("[一-鿿]", problem.text))  # the two sets differ in their marks and letters
-        return {characters, wording(problem)}
-
-    forbidden: set[str] = set()
-    for problem in math23k(None).test:
-        forbidden |= spellings(problem)
-    kept = [problem for problem in problems if forbidden.isdisjoint(spellings(problem))]
+    kept = without_chinese_twins(problems, math23k(None).test)
     note = f"{len(problems) - len(kept)} problems are dropped, since they have a twin among Math23K's test problems"
     data = _dataset("ape5k", kept[:-1000], test=kept[-1000:], valid_count=250)
     return replace(data, notes=(note,))

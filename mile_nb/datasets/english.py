@@ -11,16 +11,16 @@ from dataclasses import replace
 from fractions import Fraction
 from random import Random
 
-from mile_nb.data.problems import Problem, reason_to_skip
-from mile_nb.data.splits import Dataset, wording
+from mile_nb.data.problems import Problem
+from mile_nb.data.splits import Dataset
 from mile_nb.datasets import benchmarks, public
+from mile_nb.datasets.mixing import learnable, without_twins
 from mile_nb.datasets.storybook.questions import fresh_validation
 from mile_nb.datasets.storybook.stories import tell_stories
 from mile_nb.datasets.synthetic.everyday import everyday
 from mile_nb.datasets.synthetic.scenes import invent
 from mile_nb.datasets.synthetic.variations import in_present, vary
 from mile_nb.edition import first_edition
-from mile_nb.formulas.operators import DEFAULT_OPERATORS
 from mile_nb.formulas.values import CONSTANTS
 
 # %% ../../nbs/toolkit/datasets/english.ipynb #d1ba96dc
@@ -46,22 +46,6 @@ def english() -> Dataset:
 _WIDE_CONSTANTS = "0.01 0.1 0.25 0.5 3 4 5 6 7 8 10 12 24 25 30 60 1000"
 
 
-def _learnable(problems: Sequence[Problem], constants: Sequence[Fraction]) -> list[Problem]:
-    "The problems that need only these constants and the usual operators."
-    kept = []
-    for problem in problems:
-        if problem.formula and not reason_to_skip(problem, constants):
-            operators = {term.operator for term in problem.formula.terms}
-            if operators <= set(DEFAULT_OPERATORS):
-                kept.append(problem)
-    return kept
-
-
-def _without_twins(problems: Sequence[Problem], others: Sequence[Problem]) -> list[Problem]:
-    forbidden = {wording(problem) for problem in others}
-    return [problem for problem in problems if wording(problem) not in forbidden]
-
-
 def _from_mawps(problems: Sequence[Problem]) -> list[Problem]:
     return [problem for problem in problems if problem.id.startswith("mawps")]
 
@@ -74,15 +58,15 @@ def english_wide() -> Dataset:
     gsm8k = benchmarks.gsm8k()
     constants = (*CONSTANTS, *map(Fraction, _WIDE_CONSTANTS.split()))
     tests = [*svamp.test, *asdiv.test, *gsm8k.test]
-    valid = _without_twins([*fresh_validation("en"), *_from_mawps(svamp.valid), *asdiv.valid, *gsm8k.valid], tests)
+    valid = without_twins([*fresh_validation("en"), *_from_mawps(svamp.valid), *asdiv.valid, *gsm8k.valid], tests)
     held_out = [*valid, *tests]
 
     rng = Random(0)
-    short = _without_twins(_learnable([*_from_mawps(svamp.train), *asdiv.train], constants), held_out)
-    train = 2 * short + _learnable(gsm8k.train, constants)
+    short = without_twins(learnable([*_from_mawps(svamp.train), *asdiv.train], constants), held_out)
+    train = 2 * short + learnable(gsm8k.train, constants)
     for problem in short:
         train += [vary(problem, copy, rng) for copy in range(2)]
     train += _scenes(10_000, rng)
     train += tell_stories(40_000, rng)
-    train = _without_twins(train, held_out)
+    train = without_twins(train, held_out)
     return Dataset("english-wide", train=train, valid=valid, test=svamp.test, constants=constants)

@@ -18,6 +18,7 @@ from typing import Any
 from ..data.splits import Dataset, split_own
 from . import benchmarks, public
 from .alterations import alter
+from .chinese import chinese_wide
 from .english import english, english_wide
 from .names import DATASETS, FIRST_DATASETS, DataName
 from .synthetic.reuse import reuse_dataset
@@ -62,6 +63,7 @@ _WITHOUT_FOLDS: dict[str, Callable[[], Dataset]] = {
     "svamp": public.svamp,
     "english": english,
     "english-wide": english_wide,
+    "chinese-wide": chinese_wide,
     "reuse": reuse_dataset,
     "gsm8k": benchmarks.gsm8k,
     "mathqa": benchmarks.mathqa,

@@ -10,7 +10,7 @@ from dataclasses import dataclass
 
 # %% ../../nbs/toolkit/datasets/names.ipynb #01f062a8
 FIRST_DATASETS = ("starter", "starter-zh", "svamp", "english", "reuse", "math23k", "mawps", "mawps-cv", "asdiv-a")
-DATASETS = (*FIRST_DATASETS, "gsm8k", "mathqa", "asdiv", "ape5k", "english-wide")
+DATASETS = (*FIRST_DATASETS, "gsm8k", "mathqa", "asdiv", "ape5k", "english-wide", "chinese-wide")
 
 _HARDER_SPLITS = ("number-0.2", "number-0.3", "number-0.4", "formula-0.2", "formula-0.3", "formula-0.4")
 ALTERATIONS = ("enriched", *_HARDER_SPLITS, "replace-2x", "replace-3x", "no-question")

@@ -124,7 +124,7 @@ def _students() -> Experiment:
     other_teachers = {
         "Five folds": replace(_GTS, folds=True, paper_only=True),
         "MAWPS": replace(_GTS, data="mawps"),
-        "MAWPS, enriched": replace(_GTS, data="mawps+enriched", paper_only=True),
+        "MAWPS, enriched": replace(_GTS, data="mawps+enriched"),
     }
     for setting, teacher in other_teachers.items():
         cells[f"{setting}: GTS"] = teacher
@@ -260,6 +260,11 @@ def _improvements() -> Experiment:
         for label, cell in rivals.items():
             cells[f"{title}: {label}"] = cell
             claims.append((f"{title}: reading MILE", f"{title}: {label}"))
+    short = {"epochs": 7, "dropout": 0.1}
+    cells["Math23K: reading MILE, 7 epochs"] = Cell("lstm", "mile", settings=short, best=True)
+    cells["MAWPS: reading MILE"] = Cell("lstm", "mile", data="mawps+enriched", best=True)
+    cells["MAWPS: Tree"] = Cell("lstm", "tree", data="mawps+enriched", best=True)
+    claims.append(("MAWPS: reading MILE", "MAWPS: Tree"))
     thesis = "reading MILE at the best preset beats the paper's MILE and the tree, and each change helps"
     return Experiment(source="ours", thesis=thesis, cells=cells, claims=claims)
 
@@ -271,6 +276,14 @@ def _english() -> Experiment:
         "as shipped": Cell("lstm", "mile", data="english-wide", best=True),
     }
     return Experiment(source="ours, on SVAMP", thesis="", cells=cells, claims=[])
+
+
+def _chinese() -> Experiment:
+    cells = {
+        "the paper's MILE": Cell("lstm", "mile"),
+        "as shipped": Cell("lstm", "mile", data="chinese-wide", best=True),
+    }
+    return Experiment(source="ours, on Math23K", thesis="", cells=cells, claims=[])
 
 # %% ../../nbs/toolkit/experiments/catalogue.ipynb #a66e4f97
 EXPERIMENTS = {
@@ -286,6 +299,7 @@ EXPERIMENTS = {
     "best": _best(),
     "memory": _memory(),
     "english": _english(),
+    "chinese": _chinese(),
     "folds": _folds(),
     "improvements": _improvements(),
 }

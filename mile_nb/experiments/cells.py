@@ -89,7 +89,14 @@ _MINIATURE = {
     "decoder_size": 64,
     "memory_size": 32,
 }
-_GENERATED_FOR = {"math23k": "starter-zh", "ape5k": "starter-zh", "reuse": "reuse", "gsm8k": "reuse", "mathqa": "reuse"}
+_GENERATED_FOR = {
+    "math23k": "starter-zh",
+    "chinese-wide": "starter-zh",
+    "ape5k": "starter-zh",
+    "reuse": "reuse",
+    "gsm8k": "reuse",
+    "mathqa": "reuse",
+}
 
 
 def _generated_in_place_of(data: str) -> str:

@@ -6,13 +6,14 @@
 __all__ = ['measure_confidence']
 
 # %% ../../nbs/toolkit/experiments/confidence.ipynb #78a7a46a
-from collections.abc import Mapping, Sequence
+from collections.abc import Sequence
 from dataclasses import asdict, replace
+from itertools import chain
 from typing import Any
 
 from ..data.problems import Problem
-from ..data.splits import wording
 from ..datasets.loading import load_dataset
+from ..datasets.mixing import without_twins
 from ..datasets.synthetic.non_problems import non_problems
 from ..devices import choose_device
 from ..errors import check_choice
@@ -55,11 +56,6 @@ def _mix_and_tests(name: str, solver: Solver) -> tuple[list[Problem], dict[str, 
     tests["no problems"] = non_problems(name, "test")
     return mix, tests
 
-
-def _without_twins(problems: Sequence[Problem], tests: Mapping[str, Sequence[Problem]]) -> list[Problem]:
-    tested = {wording(problem) for test in tests.values() for problem in test}
-    return [problem for problem in problems if wording(problem) not in tested]
-
 # %% ../../nbs/toolkit/experiments/confidence.ipynb #ffcee8e4
 def _bands(solutions: Sequence[Solution]) -> list[dict[str, float]]:
     confidences = [solution.confidence for solution in solutions]
@@ -74,7 +70,7 @@ def measure_confidence(name: str) -> dict[str, Any]:
     own = load_dataset(data_name)
     others, tests = _mix_and_tests(name, solver)
     tests = {title: own.test} | tests
-    mix = _without_twins([*own.valid, *others], tests)
+    mix = without_twins([*own.valid, *others], chain(*tests.values()))
 
     calibrate(solver, evaluate(solver, own.valid))
     plain = solver.calibration

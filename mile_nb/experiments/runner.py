@@ -60,6 +60,7 @@ _TRAINING_PROBLEMS = {
     "mawps+enriched": 19_000,
     "english": 34_000,
     "english-wide": 68_000,
+    "chinese-wide": 37_000,
     "gsm8k": 6_200,
 }
 

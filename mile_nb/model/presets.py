@@ -78,6 +78,17 @@ _WIDE = {  # small enough to ship
     "min_count": 10,
 }
 
+_WIDE_CHINESE = {
+    "encoder_size": 256,
+    "decoder_size": 160,
+    "memory_size": 80,
+    "epochs": 18,
+    "dropout": 0.22,
+    "token_dropout": 0.08,
+    "cues": ("size",),
+    "min_count": 3,
+}
+
 
 def _laptop_for_data(data: str) -> dict[str, Any]:
     "Where `laptop` departs from its recipe for Math23K."
@@ -88,6 +99,8 @@ def _laptop_for_data(data: str) -> dict[str, Any]:
         return _CUED | {"epochs": 6, "min_count": 16}
     if name.base == "english-wide":
         return _CUED | _WIDE
+    if name.base == "chinese-wide":
+        return _WIDE_CHINESE
     if name.base == "mawps":  # without cues, to stay near TSN-MD's paper
         return {"epochs": 25, "batch_size": 32, "dropout": 0.4, "token_dropout": 0.1, "min_count": 5}
     if name.base in ("mawps-cv", "asdiv-a", "svamp", "asdiv"):

@@ -92,8 +92,9 @@ class Student(Network):
         outputs = [decoder(view, gold) for decoder, view in self.views(encoding)]  # each [batch, steps, actions]
         losses = [self.label_loss(log_probs, batch, gold) for log_probs in outputs]  # L_NLL, each [batch]
         if self.teacher is not None:
-            width = outputs[0].shape[-1]  # saved labels may have columns for more numbers than this batch has
-            soft_labels = self.teacher(batch.problems, gold)[..., :width]
+            soft_labels = self.teacher(batch.problems, gold)
+            lacking = outputs[0].shape[-1] - soft_labels.shape[-1]  # labels saved from other batches differ in width
+            soft_labels = F.pad(soft_labels, (0, lacking), value=-torch.inf)  # a negative amount cuts columns off
             soft_labels = to_device(soft_labels, outputs[0].device, outputs[0].dtype)
             for index, log_probs in enumerate(outputs):
                 distilled = distillation_loss(log_probs, soft_labels, self.recipe.temperature)  # L_KD

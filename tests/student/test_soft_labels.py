@@ -5,6 +5,8 @@ import torch
 from helpers import DECODERS, PROBLEMS, network
 
 from mile_nb.course.examples import course_vocabulary, gold_of
+from mile_nb.data.batches import collate, prepare
+from mile_nb.data.problems import Problem
 from mile_nb.student.distillation import Teacher
 from mile_nb.student.soft_labels import SavedLabels
 
@@ -27,6 +29,21 @@ def test_saved_labels_equal_live_ones(decoder):
     live = teacher(chosen, gold)
     saved = SavedLabels(teacher, PROBLEMS)(chosen, gold)
     torch.testing.assert_close(saved[..., : live.shape[-1]].exp(), live.exp())
+
+
+def test_a_student_learns_from_a_batch_that_is_wider_than_any_of_the_teachers(monkeypatch):
+    monkeypatch.setattr("mile_nb.student.soft_labels._BATCH_SIZE", 1)
+    many_numbers = Problem.from_text("Ada has 5, 6, 7, 8 and 9 rolls.", "5+6")
+    many_terms = Problem.from_text("Ada has 5 rolls.", "((5+1)*5-1)*2")
+    problems = [many_numbers, many_terms]
+    teacher = new_teacher("mile")
+    student = network(decoders=2).float()
+    batch = collate([prepare(problem, course_vocabulary()) for problem in problems])
+    gold = gold_of(student.decoder, problems)
+    student.teacher = teacher
+    live_loss = student(batch, gold)
+    student.teacher = SavedLabels(teacher, problems)
+    torch.testing.assert_close(student(batch, gold), live_loss)
 
 
 def test_a_second_student_does_not_run_the_teacher_again():

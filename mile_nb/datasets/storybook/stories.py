@@ -83,11 +83,14 @@ _CURRENCIES = [  # how a price is written, and how a small one is
 ]
 
 
-def _tidy(sentences: list[str], words: Words, rng: Random) -> str:
-    "One text, in one tense and one currency."
-    text = " ".join(sentences)
+def _name_first(text: str, words: Words) -> str:
+    "A text in which the first person's name comes before any pronoun for them."
     hero = words["A"]
-    text = re.sub(rf"\b({words['he']}|{re.escape(hero)})\b", hero, text, count=1)  # a name comes before its pronoun
+    return re.sub(rf"\b({words['he']}|{re.escape(hero)})\b", hero, text, count=1)
+
+
+def _tidy(text: str, rng: Random) -> str:
+    "A text in one tense and one currency."
     text = conjugate(text, in_past=rng.random() < 0.4)
     price, small_change = rng.choice(_CURRENCIES)
     text = re.sub(r"\$(\d+(?:\.\d+)?)", price, text).replace("¢", small_change)
@@ -110,8 +113,10 @@ def _tell_once(entry: Question, id: str, rng: Random) -> Problem | None:
     facts += further_facts
     if facts:
         _embellish(facts, words, rng)
-    text = _tidy(_sentences(facts, question, rng), words, rng)
-    return labelled(text, equation, numbers, id=id)
+    text = " ".join(_sentences(facts, question, rng))
+    if re.search(r"\{(A|he)\}", entry.story + entry.question):
+        text = _name_first(text, words)
+    return labelled(_tidy(text, rng), equation, numbers, id=id)
 
 
 def tell_stories(count: int, rng: Random) -> list[Problem]:

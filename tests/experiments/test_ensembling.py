@@ -1,0 +1,19 @@
+"""An ensemble's record names its members, and its student learns from that very ensemble."""
+
+from mile_nb import Solver, evaluate
+from mile_nb.experiments.cells import Cell, runs_of
+from mile_nb.experiments.ensembling import measure_ensemble, measure_student
+from mile_nb.experiments.runner import data_of
+from mile_nb.model.storage import weights_checksum
+
+
+def test_an_ensemble_is_scored_and_then_teaches(tmp_path):
+    members = runs_of(Cell("lstm", "mile", settings={"epochs": 1, "limit": 200}, seeds=2, best=True), "quick")
+    record = measure_ensemble(members, tmp_path)
+    assert record["members"] == {run.name: weights_checksum(tmp_path / run.name) for run in members}
+    saved = evaluate(Solver.load(tmp_path / "ensemble"), data_of(members[0]).test)
+    assert record["test"]["answer_accuracy"] == saved.answer_accuracy
+
+    student = measure_student(members[0], tmp_path)
+    assert student["teacher_checksum"] == weights_checksum(tmp_path / "ensemble")
+    assert student["config"]["teacher"] == "ensemble"
