@@ -66,7 +66,7 @@ def english_wide() -> Dataset:
     train = 2 * short + learnable(gsm8k.train, constants)
     for problem in short:
         train += [vary(problem, copy, rng) for copy in range(2)]
-    train += _scenes(10_000, rng)
-    train += tell_stories(40_000, rng)
+    train += _scenes(9000, rng)
+    train += tell_stories(47_000, rng)
     train = without_twins(train, held_out)
     return Dataset("english-wide", train=train, valid=valid, test=svamp.test, constants=constants)

@@ -59,7 +59,7 @@ _TRAINING_PROBLEMS = {
     "mawps": 1_700,
     "mawps+enriched": 19_000,
     "english": 34_000,
-    "english-wide": 68_000,
+    "english-wide": 74_000,
     "chinese-wide": 37_000,
     "gsm8k": 6_200,
 }

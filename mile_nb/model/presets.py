@@ -69,13 +69,14 @@ _FEW_PROBLEMS = _CUED | {
 
 _WIDE = {  # small enough to ship
     "embedding_size": 96,
-    "encoder_size": 192,
+    "encoder_size": 256,
     "decoder_size": 160,
     "memory_size": 80,
-    "epochs": 8,
+    "epochs": 9,
     "learning_rate": 4e-3,
-    "token_dropout": 0.06,
-    "min_count": 10,
+    "dropout": 0.2,
+    "token_dropout": 0.1,
+    "min_count": 20,
 }
 
 _WIDE_CHINESE = {
