@@ -1,8 +1,10 @@
 """An ensemble's record names its members, and its student learns from that very ensemble."""
 
-from mile_nb import Solver, evaluate
+import pytest
+
+from mile_nb import MileError, Solver, evaluate
 from mile_nb.experiments.cells import Cell, runs_of
-from mile_nb.experiments.ensembling import measure_ensemble, measure_student
+from mile_nb.experiments.ensembling import measure_averaging, measure_ensemble, measure_student
 from mile_nb.experiments.runner import data_of
 from mile_nb.model.storage import weights_checksum
 
@@ -17,3 +19,12 @@ def test_an_ensemble_is_scored_and_then_teaches(tmp_path):
     student = measure_student(members[0], tmp_path)
     assert student["teacher_checksum"] == weights_checksum(tmp_path / "ensemble")
     assert student["config"]["teacher"] == "ensemble"
+
+
+def test_each_average_is_of_other_weights_and_needs_a_run_from_its_start(tmp_path):
+    (run,) = runs_of(Cell("lstm", "mile", settings={"epochs": 2, "limit": 200}), "quick")
+    scored = measure_averaging(run, tmp_path)["valid"]
+    assert list(scored) == ["1", "2"]
+    assert scored["1"]["raw_reliability"] != scored["2"]["raw_reliability"]
+    with pytest.raises(MileError, match="new folder"):
+        measure_averaging(run, tmp_path)
