@@ -18,7 +18,9 @@ from ..data.numbers import Number
 from ..data.problems import Problem
 from ..data.splits import Dataset, hold_out, needed_constants
 from ..data.tokens import Token, Vocabulary
+from .mixing import learnable, without_twins
 from .names import ALTERATIONS, DataName
+from .storybook.stories import tell_stories
 from .synthetic.scenes import invent
 from ..errors import DataError, check_choice
 from ..formulas.formula import Formula
@@ -139,6 +141,14 @@ def _enriched(data: Dataset) -> Dataset:
     return replace(data, train=real * 6 + invented, valid=[], constants=constants)
 
 
+def _with_stories(data: Dataset) -> Dataset:
+    rng = Random(0)
+    count = len(data.train)
+    generated = learnable([*invent(2 * count, rng), *tell_stories(3 * count, rng)], data.constants)
+    generated = without_twins(generated, [*data.valid, *data.test])
+    return replace(data, train=list(data.train) * 6 + generated)
+
+
 def alter(data: Dataset, name: str) -> Dataset:
     "A data set with one alteration, which becomes part of its name."
     check_choice("alteration", name, ALTERATIONS, error=DataError)
@@ -147,6 +157,8 @@ def alter(data: Dataset, name: str) -> Dataset:
         altered = _test_on_hardest(data, new_name.hardest_by, new_name.test_share)
     elif name == "enriched":
         altered = _enriched(data)
+    elif name == "stories":
+        altered = _with_stories(data)
     else:
         altered = CHANGES[name](data, ("train", "valid", "test"))
     return replace(altered, name=str(new_name))

@@ -13,7 +13,7 @@ FIRST_DATASETS = ("starter", "starter-zh", "svamp", "english", "reuse", "math23k
 DATASETS = (*FIRST_DATASETS, "gsm8k", "mathqa", "asdiv", "ape5k", "english-wide", "chinese-wide")
 
 _HARDER_SPLITS = ("number-0.2", "number-0.3", "number-0.4", "formula-0.2", "formula-0.3", "formula-0.4")
-ALTERATIONS = ("enriched", *_HARDER_SPLITS, "replace-2x", "replace-3x", "no-question")
+ALTERATIONS = ("enriched", *_HARDER_SPLITS, "replace-2x", "replace-3x", "no-question", "stories")
 
 # %% ../../nbs/toolkit/datasets/names.ipynb #f133bbef
 @dataclass(frozen=True)

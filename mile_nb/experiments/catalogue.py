@@ -262,8 +262,8 @@ def _improvements() -> Experiment:
             claims.append((f"{title}: reading MILE", f"{title}: {label}"))
     short = {"epochs": 7, "dropout": 0.1}
     cells["Math23K: reading MILE, 7 epochs"] = Cell("lstm", "mile", settings=short, best=True)
-    cells["MAWPS: reading MILE"] = Cell("lstm", "mile", data="mawps+enriched", best=True)
-    cells["MAWPS: Tree"] = Cell("lstm", "tree", data="mawps+enriched", best=True)
+    cells["MAWPS: reading MILE"] = Cell("lstm", "mile", data="mawps+stories", best=True)
+    cells["MAWPS: Tree"] = Cell("lstm", "tree", data="mawps+stories", best=True)
     claims.append(("MAWPS: reading MILE", "MAWPS: Tree"))
     thesis = "reading MILE at the best preset beats the paper's MILE and the tree, and each change helps"
     return Experiment(source="ours", thesis=thesis, cells=cells, claims=claims)

@@ -58,6 +58,7 @@ _TRAINING_PROBLEMS = {
     "math23k": 21_000,
     "mawps": 1_700,
     "mawps+enriched": 19_000,
+    "mawps+stories": 18_000,
     "english": 34_000,
     "english-wide": 74_000,
     "chinese-wide": 37_000,

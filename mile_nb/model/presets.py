@@ -94,7 +94,7 @@ _WIDE_CHINESE = {
 def _laptop_for_data(data: str) -> dict[str, Any]:
     "Where `laptop` departs from its recipe for Math23K."
     name = DataName.parse(data)
-    if name.alteration == "enriched":  # each real problem is told six times
+    if name.alteration in ("enriched", "stories"):  # each real problem is told six times
         return _FEW_PROBLEMS | {"epochs": 4, "batch_size": 48, "min_count": 25, "encoder_size": 256}
     if name.base == "english":  # and here four times
         return _CUED | {"epochs": 6, "min_count": 16}

@@ -33,9 +33,14 @@ def _split_of(config: Config) -> str:
     return f"fold {config.fold}"
 
 
+def _main_set(config: Config) -> str:
+    base = DataName.parse(config.data).base
+    return "math23k" if base == "chinese-wide" else base  # which holds Math23K's public split
+
+
 def check_no_leak(source: Config, config: Config, role: str = "the teacher") -> None:
     "Refuse to learn from a model that has trained on another split of the same data."
-    same_data = DataName.parse(source.data).base == DataName.parse(config.data).base
+    same_data = _main_set(source) == _main_set(config)
     theirs = _split_of(source)
     ours = _split_of(config)
     if same_data and theirs != ours:

@@ -51,6 +51,13 @@ def test_enriching_leaves_the_test_part_alone(few):
     assert not set(data.train) & set(few.test)
 
 
+def test_stories_join_the_training_part_alone(few):
+    data = alter(few, "stories")
+    assert (data.valid, data.test) == (few.valid, few.test)
+    assert sum(problem.id.startswith("story-") for problem in data.train) > len(few.train)
+    assert not data.skipped()
+
+
 def test_the_reuse_set_has_problems_with_and_without_reuse():
     data = reuse_dataset(100, 10, 10)
     assert not data.skipped()
