@@ -28,15 +28,15 @@ from ..solver import Solver
 from ..training.confidence import answered_by_model, calibrate, calibrate_with_signs
 
 # %% ../../nbs/toolkit/experiments/confidence.ipynb #a00d8d05
-_OWN = {"en": ("SVAMP", "english-wide"), "zh": ("Math23K", "math23k")}
+_OWN = {"en": ("SVAMP", "english-wide"), "zh": ("Math23K", "chinese-wide")}
 _OTHERS = {  # title: the set's name, and how many of its problems go into the mix
     "en": {
-        "ASDiv": ("asdiv", 0),  # its validation problems, and GSM8K's, are among the model's own
+        "ASDiv": ("asdiv", 0),  # none, where the set's validation problems are among the model's own
         "GSM8K": ("gsm8k", 0),
         "MathQA": ("mathqa", 600),
         "generated": ("starter", 300),
     },
-    "zh": {"Ape210K": ("ape5k", 1000), "generated": ("starter-zh", 300)},
+    "zh": {"Ape210K": ("ape5k", 0), "generated": ("starter-zh", 300)},
 }
 
 

@@ -39,7 +39,7 @@ def load_teachers(model: str) -> list[Solver]:
     return teachers
 
 # %% ../../nbs/toolkit/training/sources.ipynb #9375a78c
-_EARLIER = {"en": "en-1"}
+_EARLIER = {"en": "en-1", "zh": "zh-1"}
 
 
 def _was_begun_from(model: str, checkpoint: Path) -> bool:
