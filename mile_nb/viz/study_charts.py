@@ -144,7 +144,8 @@ def window_chart(study: Study, size: str, width: int = 200) -> None:
 # %% ../../nbs/toolkit/viz/study_charts.ipynb #8410f4d1
 _HEADLINE = {  # label: our run, and the published system beside it, if there is one
     "Math23K: reading MILE (LSTM), best preset": ("math23k-lstm-mile-best", None),
-    "Math23K: MILE (LSTM), shipped as zh": ("math23k-lstm-mile", "MILE (LSTM)"),
+    "Math23K: reading MILE (LSTM), shipped as zh": ("chinese-wide-lstm-mile-best", None),
+    "Math23K: MILE (LSTM)": ("math23k-lstm-mile", "MILE (LSTM)"),
     "Math23K: MILE (BERT)": ("math23k-bert-mile", "MILE (BERT)"),
     "Math23K: BERT, tree decoder": ("math23k-bert-tree", "BERT / Tree"),
     "Math23K: graph encoder, tree decoder": ("math23k-graph-tree", "Graph / Tree"),
@@ -154,8 +155,8 @@ _HEADLINE = {  # label: our run, and the published system beside it, if there is
     "SVAMP: MILE (LSTM)": ("svamp-lstm-mile", "Graph2Tree"),
 }
 _HEADLINE_CAPTION = (
-    "Ours: one seed, the laptop preset unless named, pretrained models frozen. The model en has the best preset, "
-    "and also trains on GSM8K and generated problems. The published mark on SVAMP is another system, Graph2Tree."
+    "Ours: one seed, the laptop preset unless named, pretrained models frozen. The shipped models have the best "
+    "preset, and train on wider data. The published mark on SVAMP is another system, Graph2Tree."
 )
 
 

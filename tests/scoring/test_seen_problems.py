@@ -40,7 +40,14 @@ def test_a_model_without_a_record_does_not_claim_that_all_is_new(mile):
 
 
 @pytest.mark.parametrize(
-    ("model", "data", "least", "most"), [("en-1", "asdiv-a", 0.8, 1), ("zh", "math23k", 0.05, 0.1)]
+    ("model", "data", "least", "most"),
+    [
+        ("en-1", "asdiv-a", 0.8, 1),
+        ("en", "mawps-cv", 0.7, 1),
+        ("en", "svamp", 0, 0),
+        ("zh-1", "math23k", 0.05, 0.1),
+        ("zh", "math23k", 0, 0),
+    ],
 )
 def test_the_shipped_models_know_what_they_trained_on(public_data, model, data, least, most):
     test = load_dataset(data).test
@@ -52,3 +59,8 @@ def test_fine_tuning_on_another_fold_of_the_same_data_is_refused(mile, few):
     train(tiny(), "fold0", data=replace(few, fold=0), progress=False)
     with pytest.raises(MileError, match="has seen the test problems of fold 1"):
         train(Config(start_from="fold0"), data=replace(few, fold=1), progress=False)
+
+
+def test_the_chinese_mix_counts_as_math23ks_public_split(few):
+    with pytest.raises(MileError, match="has seen the test problems of fold 1"):
+        train(Config(start_from="zh"), data=replace(few, name="math23k", fold=1), progress=False)

@@ -32,7 +32,7 @@ def test_a_shipped_calibration_is_the_measured_one_for_these_weights(name):
     assert asdict(Solver.load(name).calibration) == record["calibration"]
 
 
-@pytest.mark.parametrize("name", ["en", "en-1", "zh"])
+@pytest.mark.parametrize("name", ["en", "en-1", "zh", "zh-1"])
 def test_a_card_gives_the_score_in_fresh_wording(name):
     solver = Solver.load(name)
     problems = read_problems(RESULTS.parent / f"fresh_{name[:2]}.csv")
