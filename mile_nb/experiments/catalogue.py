@@ -32,6 +32,7 @@ class Experiment:
 # %% ../../nbs/toolkit/experiments/catalogue.ipynb #dff332f8
 _ENCODERS = {"LSTM": "lstm", "Graph": "graph", "BERT": "bert"}
 _DECODERS = {"LSTM": "lstm", "Tree": "tree", "MILE": "mile"}
+_HARDER_SPLITS = ("number-0.2", "number-0.3", "number-0.4", "formula-0.2", "formula-0.3", "formula-0.4")
 
 
 def _pair(encoder: str, decoder: str) -> Cell:
@@ -79,7 +80,7 @@ def _mutation() -> Experiment:
 def _harder() -> Experiment:
     cells = {}
     claims = []
-    for split in ("number-0.2", "number-0.3", "number-0.4", "formula-0.2", "formula-0.3", "formula-0.4"):
+    for split in _HARDER_SPLITS:
         for decoder in _DECODERS:
             cell = _pair("BERT", decoder)
             cells[f"{split}: {decoder}"] = replace(cell, data=f"math23k+{split}", half=True, folds=False)
@@ -265,6 +266,15 @@ def _improvements() -> Experiment:
     cells["MAWPS: reading MILE"] = Cell("lstm", "mile", data="mawps+stories", best=True)
     cells["MAWPS: Tree"] = Cell("lstm", "tree", data="mawps+stories", best=True)
     claims.append(("MAWPS: reading MILE", "MAWPS: Tree"))
+    cells["BERT: reading MILE"] = Cell("bert", "mile", best=True)
+    cells["BERT: MILE at laptop"] = Cell("bert", "mile")
+    cells["BERT: Tree"] = Cell("bert", "tree", best=True)
+    claims += [("BERT: reading MILE", f"BERT: {rival}") for rival in ("MILE at laptop", "Tree")]
+    for split in _HARDER_SPLITS:
+        ours = Cell("lstm", "mile", data=f"math23k+{split}", settings=short, best=True)
+        cells[f"{split}: reading MILE"] = ours
+        cells[f"{split}: Tree"] = replace(ours, decoder="tree")
+        claims.append((f"{split}: reading MILE", f"{split}: Tree"))
     thesis = "reading MILE at the best preset beats the paper's MILE and the tree, and each change helps"
     return Experiment(source="ours", thesis=thesis, cells=cells, claims=claims)
 
