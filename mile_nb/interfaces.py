@@ -77,6 +77,10 @@ class Encoder(nn.Module, ABC):
     def save_pretrained(self, folder: Path) -> None:
         "Write those weights into a folder, in their own library's layout."
 
+    def slow_weights(self) -> set[str]:
+        "The names of further weights that learn as slowly, but are saved with the network's own."
+        return set()
+
 # %% ../nbs/toolkit/interfaces.ipynb #6d749070
 PAD = 0  # fills a step at which there is nothing to choose
 END = 1

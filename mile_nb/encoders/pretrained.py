@@ -105,6 +105,10 @@ class FrozenEmbedding(nn.Module):
         self.own = own
         self.narrow = nn.Sequential(nn.Linear(backbone.size, size), nn.LayerNorm(size))
 
+    def _finish(self, states: Tensor, mask: Tensor) -> Tensor:
+        "A subclass may work on the cached states here. The mask is 0 at padding."
+        return states
+
     def forward(self, batch: Batch) -> Tensor:
         texts = [problem.text for problem in batch.problems]
         device = batch.mask.device
@@ -112,8 +116,8 @@ class FrozenEmbedding(nn.Module):
 
         fill_cache(self.cache, self.backbone, texts=texts, device=device)
         states = pad_sequence(self.cache.read(texts), batch_first=True)  # [batch, pieces, pretrained size]
-        states = to_device(states, device, own.dtype)
-        _, spans = self.backbone.split(texts, device)
+        inputs, spans = self.backbone.split(texts, device)
+        states = self._finish(to_device(states, device, own.dtype), inputs["attention_mask"])
         features = pool_pieces(states, spans, batch)  # [batch, tokens, pretrained size]
         return torch.cat([self.narrow(features), own], -1)
 

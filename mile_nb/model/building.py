@@ -9,6 +9,7 @@ __all__ = ['ENCODERS', 'DECODERS', 'register_encoder', 'register_decoder', 'chec
 from collections.abc import Callable, Iterator
 from contextlib import contextmanager
 from fractions import Fraction
+from functools import partial
 from typing import Any
 
 import psutil
@@ -62,12 +63,16 @@ def _graph(config: Config, vocabulary: Vocabulary) -> Encoder:
 def _pretrained(config: Config, vocabulary: Vocabulary) -> Encoder:
     from mile_nb.encoders.backbone import Backbone  # here, since transformers is slow to import
     from mile_nb.encoders.pretrained import FineTunedEncoder, FrozenEncoder
+    from mile_nb.encoders.upper_layers import ThawedEncoder
 
     # A new run has refused a decoder-only model by now, and a stored model must open whatever it holds.
     backbone = Backbone(config.pretrained or "", config.pretrained_layer, revision=config.revision, any_kind=True)
     if not config.frozen:
         return FineTunedEncoder(backbone, config.encoder_size)
-    return FrozenEncoder(
+    build: Callable[..., Encoder] = FrozenEncoder
+    if config.trained_layers:
+        build = partial(ThawedEncoder, trained_layers=config.trained_layers)
+    return build(
         backbone=backbone,
         own=_embedding(config, vocabulary),
         own_size=config.embedding_size,
@@ -201,3 +206,10 @@ def pretrained_names(network: nn.Module) -> set[str]:
     if not isinstance(encoder, Encoder):
         return set()
     return {f"encoder.{name}" for name in encoder.pretrained_weights()}
+
+
+def slow_names(network: nn.Module) -> set[str]:
+    "The names of all the weights that learn at the pretrained rate."
+    encoder = getattr(network, "encoder", None)
+    further = encoder.slow_weights() if isinstance(encoder, Encoder) else set()
+    return pretrained_names(network) | {f"encoder.{name}" for name in further}

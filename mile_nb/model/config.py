@@ -60,6 +60,7 @@ class Config:
     revision: str | None = None  # of a named pretrained model; training fills in the commit that it used
     frozen: bool = False
     pretrained_layer: _Count | None = None  # read this layer, or the last if the model has fewer
+    trained_layers: _Index = 0  # of a frozen model, so many of the top layers learn all the same
 
     # The decoder
     decoder_size: _Size = 512
@@ -172,6 +173,8 @@ def _validate(config: Config) -> None:
         raise ModelError(f"extra cannot be {config.extra!r}: its numbers must be finite") from None
     if not config.operators:
         raise ModelError("operators cannot be empty: list at least one")
+    if config.trained_layers and not config.start_from and not (config.encoder == "bert" and config.frozen):
+        raise ModelError("trained_layers is for a frozen pretrained model: set encoder=bert and frozen=True too")
     if config.encoder_size % 2:
         raise ModelError(f"encoder_size is shared by two directions: make it even, not {config.encoder_size}")
 

@@ -18,6 +18,7 @@ from torch import Tensor, nn
 from ..data.problems import Problem
 from ..data.tokens import Vocabulary
 from ..devices import choose_device, to_device, to_host
+from ..errors import ModelError
 from ..model.building import build_network
 from ..model.config import Config
 from ..network import Network
@@ -36,6 +37,11 @@ def inherit(config: Config, parent: Config) -> Config:
     "A config with its parent's architecture."
     inherited = {name: getattr(parent, name) for name in ARCHITECTURE}
     inherited["extra"] = parent.extra | config.extra  # a reader's own parts may take their sizes from it
+    inherited["trained_layers"] = max(config.trained_layers, parent.trained_layers)
+    if config.trained_layers and not (parent.encoder == "bert" and parent.frozen):
+        raise ModelError(f"trained_layers is for a frozen pretrained model, which {config.start_from} does not have")
+    if parent.trained_layers and config.trained_layers not in (0, parent.trained_layers):
+        raise ModelError(f"{config.start_from} has trained_layers={parent.trained_layers}: leave that setting out")
     if config.decoder != parent.decoder:  # the preset chose the mutation for another decoder
         inherited["mutation"] = parent.mutation
     return replace(config, **inherited)
@@ -53,7 +59,7 @@ def _grow(network: nn.Module, name: str, old: Tensor, fresh: Tensor) -> Tensor:
 
 
 def _take_over_weights(network: Network, parent: Network) -> None:
-    trained = parent.state_dict()
+    trained = network.state_dict() | parent.state_dict()  # newly thawed layers keep their pretrained weights
     weights = {}
     for name, fresh in network.state_dict().items():
         old = to_host(trained[name])

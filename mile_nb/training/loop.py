@@ -22,7 +22,7 @@ from tqdm import tqdm
 from ..data.batches import Batch, Example, collate, pad, plan_batches
 from ..data.problems import Problem
 from ..devices import to_device, to_host
-from ..model.building import pretrained_names
+from ..model.building import slow_names
 from ..model.config import Config
 from ..scoring.evaluation import evaluate
 from ..solver import Solver
@@ -44,7 +44,7 @@ def _rate_factor(schedule: str, step: int, steps: int) -> float:
 
 def make_optimizer(network: nn.Module, config: Config, steps: int) -> tuple[Optimizer, LambdaLR]:
     "AdamW with a rate for each part of the network, and the schedule that scales those rates."
-    pretrained = pretrained_names(network)
+    pretrained = slow_names(network)
     groups: dict[tuple[float, float], list[Tensor]] = {}
     for name, weight in network.named_parameters():
         if name in pretrained:

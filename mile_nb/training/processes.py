@@ -57,16 +57,27 @@ def _lstm_in_bf16(lstm: nn.LSTM, inputs: Any, hx: Any = None) -> Any:
     return states.float(), (last.float(), cell.float())
 
 
+def _module_in_bf16(module: nn.Module, *inputs: Tensor) -> Tensor:
+    with torch.autocast("cpu", torch.bfloat16):
+        outputs: Tensor = type(module).forward(module, *inputs)
+    return outputs.float()
+
+
 @contextmanager
-def _lstms_in_bf16(network: nn.Module) -> Iterator[None]:
-    lstms = [module for module in network.modules() if type(module) is nn.LSTM]
-    for lstm in lstms:
-        vars(lstm)["forward"] = partial(_lstm_in_bf16, lstm)
+def _large_parts_in_bf16(network: nn.Module) -> Iterator[None]:
+    forwards: dict[nn.Module, Any] = {}
+    for module in network.modules():
+        if type(module) is nn.LSTM:
+            forwards[module] = partial(_lstm_in_bf16, module)
+        elif getattr(module, "gains_from_bf16", False):
+            forwards[module] = partial(_module_in_bf16, module)
+    for module, forward in forwards.items():
+        vars(module)["forward"] = forward
     try:
         yield
     finally:
-        for lstm in lstms:
-            del vars(lstm)["forward"]
+        for module in forwards:
+            del vars(module)["forward"]
 
 
 def cpu_kernels(accelerator: Accelerator, network: nn.Module) -> AbstractContextManager[None]:
@@ -76,7 +87,7 @@ def cpu_kernels(accelerator: Accelerator, network: nn.Module) -> AbstractContext
     if accelerator.mixed_precision != "no":
         return _without_onednn()
     if choose_precision(accelerator.device) == "lstm-bf16":
-        return _lstms_in_bf16(network)
+        return _large_parts_in_bf16(network)
     return nullcontext()
 
 # %% ../../nbs/toolkit/training/processes.ipynb #59c56696
