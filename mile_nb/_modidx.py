@@ -1895,6 +1895,8 @@ d = { 'settings': {'branch': 'main', 'doc_baseurl': '/', 'doc_host': '', 'git_ur
                                                                                      'mile_nb/experiments/study.py'),
                                            'mile_nb.experiments.study.score_table': ( 'toolkit/experiments/study.html#score_table',
                                                                                       'mile_nb/experiments/study.py')},
+            'mile_nb.experiments.thawing': { 'mile_nb.experiments.thawing.measure_thawing': ( 'toolkit/experiments/thawing.html#measure_thawing',
+                                                                                              'mile_nb/experiments/thawing.py')},
             'mile_nb.experiments.worker': { 'mile_nb.experiments.worker._do': ( 'toolkit/experiments/worker.html#_do',
                                                                                 'mile_nb/experiments/worker.py'),
                                             'mile_nb.experiments.worker._end_with': ( 'toolkit/experiments/worker.html#_end_with',

@@ -50,9 +50,8 @@ def test_committed_results_are_those_of_todays_preset():
     assert len(done) > 15
     for run in done:
         stored = stored_config(read_result(run.result_file(RESULTS))["config"])
-        assert (
-            replace(stored, teacher=run.config.teacher, pretrained=None, operators=run.config.operators) == run.config
-        ), run.name
+        stored = replace(stored, pretrained=None, revision=None)  # which training fills in
+        assert replace(stored, teacher=run.config.teacher, operators=run.config.operators) == run.config, run.name
 
 
 def test_the_readmes_figures_are_those_of_their_files():
