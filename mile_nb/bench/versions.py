@@ -9,6 +9,7 @@ __all__ = []
 import os
 import subprocess
 import sys
+from collections.abc import Sequence
 from functools import partial
 from importlib.resources import files
 from pathlib import Path
@@ -16,7 +17,7 @@ from typing import Any
 
 from mile_nb.bench.timing import matrix_rate, seconds_for
 from mile_nb.datasets.storybook.questions import fresh_validation
-from mile_nb.devices import choose_device
+from mile_nb.devices import choose_device, choose_precision
 from mile_nb.errors import DataError
 from mile_nb.scoring.results import provenance
 from mile_nb.solver import Solver
@@ -33,10 +34,10 @@ print(count / (second["seconds"] - first["seconds"]))
 """
 
 
-def _training_rate(folder: Path, data: str, problems: int) -> float:
+def _training_rate(folder: Path, precision: str, data: str, problems: int) -> float:
     "Problems a second, for the package that lies in `folder`."
     command = [sys.executable, "-P", "-c", _PROGRAM, data, str(problems)]  # -P: ignore the working folder
-    environment = os.environ | {"PYTHONPATH": str(folder.resolve())}
+    environment = os.environ | {"PYTHONPATH": str(folder.resolve()), "MILE_PRECISION": precision}
     finished = subprocess.run(command, env=environment, stdout=subprocess.PIPE, check=True)
     return float(finished.stdout)
 
@@ -47,18 +48,23 @@ def _solving_rate(name: str) -> float:
     return len(texts) / seconds_for(partial(solver.solve, texts))
 
 
-def bench_versions(earlier: str | Path, data: str = "math23k", problems: int = 3200, rounds: int = 3) -> dict[str, Any]:
+def bench_versions(
+    earlier: str | Path, data: str = "math23k", problems: int = 3200, rounds: int = 3, precisions: Sequence[str] = ()
+) -> dict[str, Any]:
     "A result record with one rate for each round. `earlier` is a checkout of the version to compare with."
     if not (Path(earlier) / "mile_nb" / "__init__.py").is_file():
         raise DataError(f"{earlier} is no checkout of the package: it has no folder mile_nb")
-    folders = {"earlier": Path(earlier), "today": Path(str(files("mile_nb"))).parent}
+    today = Path(str(files("mile_nb"))).parent
+    versions = {"earlier": (Path(earlier), "fp32"), "today": (today, "fp32")}
+    for precision in precisions:
+        versions[f"today, {precision}"] = (today, choose_precision(choose_device(), precision))
     record = provenance(choose_device())
     record |= {"data": data, "problems": problems, "gflops": matrix_rate()}
-    record["training"] = {version: [] for version in folders}
+    record["training"] = {version: [] for version in versions}
     record["solving"] = {"en": [], "zh": []}
     for _ in range(rounds):  # in turn, so that a busy minute slows both versions
-        for version, folder in folders.items():
-            record["training"][version].append(_training_rate(folder, data, problems))
+        for version, (folder, precision) in versions.items():
+            record["training"][version].append(_training_rate(folder, precision, data=data, problems=problems))
         for name, rates in record["solving"].items():
             rates.append(_solving_rate(name))
     return record

@@ -27,3 +27,10 @@ def test_the_earlier_rate_comes_from_the_earlier_package(tmp_path):
 def test_a_folder_without_the_package_is_refused(tmp_path):
     with pytest.raises(MileError, match="no checkout"):
         bench_versions(tmp_path)
+
+
+def test_an_unknown_precision_is_refused_before_any_timing(tmp_path):
+    (tmp_path / "mile_nb").mkdir()
+    (tmp_path / "mile_nb/__init__.py").write_text("raise SystemExit(1)")
+    with pytest.raises(MileError, match="precision"):
+        bench_versions(tmp_path, precisions=["fp8"])
