@@ -125,7 +125,7 @@ def _students() -> Experiment:
     other_teachers = {
         "Five folds": replace(_GTS, folds=True, paper_only=True),
         "MAWPS": replace(_GTS, data="mawps"),
-        "MAWPS, enriched": replace(_GTS, data="mawps+enriched"),
+        "MAWPS, enriched": replace(_GTS, data="mawps+enriched", paper_only=True),
     }
     for setting, teacher in other_teachers.items():
         cells[f"{setting}: GTS"] = teacher

@@ -59,7 +59,8 @@ def _data_names(study: Study, labels: Sequence[str]) -> str:
     "The data that these cells' runs really use."
     bases = {DataName.parse(study.runs(label)[0].config.data).base for label in labels}
     generated = ("starter", "starter-zh", "reuse")
-    return " and ".join(f"{base} (generated)" if base in generated else Path(base).name for base in sorted(bases))
+    names = [f"{base} (generated)" if base in generated else Path(base).name for base in sorted(bases)]
+    return " and ".join(names) if len(names) < 3 else ", ".join(names)
 
 
 def beside_ours(yours: Study, ours: Study) -> None:
@@ -143,7 +144,9 @@ def window_chart(study: Study, size: str, width: int = 200) -> None:
 
 # %% ../../nbs/toolkit/viz/study_charts.ipynb #8410f4d1
 _HEADLINE = {  # label: our run, and the published system beside it, if there is one
+    "Math23K: reading MILE (BERT), best preset": ("math23k-bert-mile-best", None),
     "Math23K: reading MILE (LSTM), best preset": ("math23k-lstm-mile-best", None),
+    "Math23K: LSTM, tree decoder, best preset": ("math23k-lstm-tree-best", None),
     "Math23K: reading MILE (LSTM), shipped as zh": ("chinese-wide-lstm-mile-best", None),
     "Math23K: MILE (LSTM)": ("math23k-lstm-mile", "MILE (LSTM)"),
     "Math23K: MILE (BERT)": ("math23k-bert-mile", "MILE (BERT)"),
