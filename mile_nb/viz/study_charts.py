@@ -144,6 +144,7 @@ def window_chart(study: Study, size: str, width: int = 200) -> None:
 
 # %% ../../nbs/toolkit/viz/study_charts.ipynb #8410f4d1
 _HEADLINE = {  # label: our run, and the published system beside it, if there is one
+    "Math23K: BERT, tree decoder, best preset": ("math23k-bert-tree-best", None),
     "Math23K: reading MILE (BERT), best preset": ("math23k-bert-mile-best", None),
     "Math23K: reading MILE (LSTM), best preset": ("math23k-lstm-mile-best", None),
     "Math23K: LSTM, tree decoder, best preset": ("math23k-lstm-tree-best", None),
