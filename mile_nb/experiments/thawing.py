@@ -17,8 +17,8 @@ from mile_nb.scoring.results import read_run
 from mile_nb.training.runs import train
 
 # %% ../../nbs/toolkit/experiments/thawing.ipynb #5c4223a0
-def thawed_run(frozen: Run, folder: Path, layers: int = 2, epochs: int = 6) -> Run:
-    "The run that starts from the frozen one in `folder`. Its name is `thawed`."
+def measure_thawing(frozen: Run, folder: Path, layers: int = 2, epochs: int = 6) -> dict[str, Any]:
+    "The result record of a run that starts from the frozen one in `folder`. Its model is saved there as `thawed`."
     config = replace(
         frozen.config,
         start_from=str(folder / frozen.name),
@@ -27,14 +27,8 @@ def thawed_run(frozen: Run, folder: Path, layers: int = 2, epochs: int = 6) -> R
         learning_rate=frozen.config.learning_rate / 3,
         pretrained_rate=0.1,
     )
-    return Run("thawed", config)
-
-
-def measure_thawing(frozen: Run, folder: Path, layers: int = 2, epochs: int = 6) -> dict[str, Any]:
-    "Train the thawed run in `folder`, and give its result record."
-    run = thawed_run(frozen, folder, layers=layers, epochs=epochs)
-    train(run.config, out=folder / run.name, data=data_of(frozen))
-    record = read_run(folder / run.name / "result.json")
+    train(config, out=folder / "thawed", data=data_of(frozen))
+    record = read_run(folder / "thawed" / "result.json")
     record["config"]["start_from"] = frozen.name  # its name, where it was a path on this machine
     record["start_checksum"] = weights_checksum(folder / frozen.name)
     return record
