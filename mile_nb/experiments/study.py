@@ -7,7 +7,8 @@ __all__ = ['HOLDS', 'FAILS', 'CLOSE', 'NOT_RUN', 'judge', 'Study', 'open_study',
            'leaderboard']
 
 # %% ../../nbs/toolkit/experiments/study.ipynb #cdb75a16
-from collections import Counter
+from collections import Counter, defaultdict
+from collections.abc import Iterable
 from dataclasses import dataclass
 from pathlib import Path
 
@@ -143,6 +144,20 @@ def claim_table(study: Study) -> pd.DataFrame:
             "verdict": judge(difference),
         }
     return pd.DataFrame.from_dict(rows, orient="index", columns=["published", "ours", "verdict"])
+
+# %% ../../nbs/toolkit/experiments/study.ipynb #4c2f3e4c
+def beyond_table(study: Study, labels: Iterable[str]) -> pd.DataFrame:
+    "A row for each split and a column for each decoder, from cells that are labelled `split: decoder`."
+    beyond: dict[str, dict[str, float]] = defaultdict(dict)
+    for label in labels:
+        if results := study.results(label):
+            probes = results[0]["probes"]
+            _, first_band = probes["sizes"][0]  # the smallest size, and how many problems have it
+            harder = probes["outcomes"][first_band:]  # a digit for each problem, 1 if it was answered rightly
+            if harder:
+                split, decoder = label.split(": ")
+                beyond[split][f"{decoder}, %"] = round(100 * harder.count("1") / len(harder), 1)
+    return pd.DataFrame.from_dict(beyond, orient="index")
 
 # %% ../../nbs/toolkit/experiments/study.ipynb #1f41efe2
 def leaderboard(study: Study) -> pd.DataFrame:
