@@ -881,6 +881,8 @@ d = { 'settings': {'branch': 'main', 'doc_baseurl': '/', 'doc_host': '', 'git_ur
                                                                                                    'mile_nb/datasets/storybook/amounts.py'),
                                                     'mile_nb.datasets.storybook.amounts._value': ( 'toolkit/datasets/storybook/amounts.html#_value',
                                                                                                    'mile_nb/datasets/storybook/amounts.py'),
+                                                    'mile_nb.datasets.storybook.amounts.constants_of': ( 'toolkit/datasets/storybook/amounts.html#constants_of',
+                                                                                                         'mile_nb/datasets/storybook/amounts.py'),
                                                     'mile_nb.datasets.storybook.amounts.draw_numbers': ( 'toolkit/datasets/storybook/amounts.html#draw_numbers',
                                                                                                          'mile_nb/datasets/storybook/amounts.py')},
             'mile_nb.datasets.storybook.chinese_stories': { 'mile_nb.datasets.storybook.chinese_stories._as_told': ( 'toolkit/datasets/storybook/chinese_stories.html#_as_told',

@@ -26,7 +26,7 @@ def _as_a_users_text(problem: Problem) -> Problem:
     return again if keeps_values and again.answer == problem.answer and not again.defect else problem
 
 # %% ../../nbs/toolkit/datasets/chinese.ipynb #0ffdd60b
-_MORE_CONSTANTS = "3 4 5 6 7 8 10 12 24 30 60 1000"
+_MORE_CONSTANTS = "3 4 5 6 7 8 10 12 24 30 60 90 180 360 1000 10000 100000"
 
 
 def chinese_wide() -> Dataset:
@@ -40,7 +40,7 @@ def chinese_wide() -> Dataset:
 
     train = learnable(math23k.train, constants)
     train[::2] = [_as_a_users_text(problem) for problem in train[::2]]
-    train += ape5k.train
-    train += tell_chinese_stories(13_000, Random(0))
+    train += list(ape5k.train) * 3
+    train += tell_chinese_stories(19_000, Random(0))
     train = without_chinese_twins(learnable(train, constants), [*valid, *tests])
     return Dataset("chinese-wide", train=train, valid=valid, test=math23k.test, constants=constants)

@@ -61,7 +61,7 @@ _TRAINING_PROBLEMS = {
     "mawps+stories": 18_000,
     "english": 34_000,
     "english-wide": 74_000,
-    "chinese-wide": 37_000,
+    "chinese-wide": 50_000,
     "gsm8k": 6_200,
 }
 

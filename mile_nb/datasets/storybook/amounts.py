@@ -15,7 +15,7 @@ from random import Random
 from mile_nb.formulas.formula import Formula
 from mile_nb.formulas.terms import Constant, Num
 
-LETTERS = "abcghstuvmnoldefijpqrw"
+LETTERS = "abcghstuvmnoldefijpqrwkz"
 _FRACTIONS = ("1/2", "1/3", "2/3", "1/4", "3/4", "1/5", "2/5", "3/5", "4/5", "1/6", "5/6", "1/8", "3/8", "3/10")
 
 
@@ -36,6 +36,10 @@ def _draw(letter: str, largest_count: int, rng: Random) -> str:
         return str(rng.randint(2, 40)) if rng.random() < 0.7 else f"{rng.randint(5, 99) / 10:.1f}"
     if letter in "pq":
         return f"{5 * rng.randint(1, 18)}%"
+    if letter == "k":
+        return f"{3.14 * 2 * rng.randint(1, 20):.2f}"
+    if letter == "z":
+        return str(rng.randint(2, 60) * 100_000)
     return rng.choice(_FRACTIONS)
 
 
@@ -44,8 +48,8 @@ def _value(written: str) -> float:
     return float(written[:-1]) / 100 if written.endswith("%") else float(Fraction(written))
 
 # %% ../../../nbs/toolkit/datasets/storybook/amounts.ipynb #e9822bce
-_ARITHMETIC = {"+": operator.add, "-": operator.sub, "*": operator.mul, "/": operator.truediv}
-_FIRST_STAND_IN = 9000
+_ARITHMETIC = {"+": operator.add, "-": operator.sub, "*": operator.mul, "/": operator.truediv, "^": operator.pow}
+_FIRST_STAND_IN = 9_000_000
 
 
 @cache
@@ -58,8 +62,11 @@ def _steps(equation: str, numbers: dict[str, str]) -> list[float]:
     formula = _parsed(equation)
 
     def leaf(operand: Constant | Num) -> float:
-        value = int(formula.leaf_value(operand))
-        return value if value < _FIRST_STAND_IN else _value(numbers[LETTERS[value - _FIRST_STAND_IN]])
+        value = float(formula.leaf_value(operand))
+        if value < _FIRST_STAND_IN:
+            return value
+        letter = LETTERS[int(value) - _FIRST_STAND_IN]
+        return _value(numbers[letter])
 
     return formula.fold(leaf, lambda symbol, operands: _ARITHMETIC[symbol](*operands))
 
@@ -69,15 +76,20 @@ def _comes_out_well(equation: str, numbers: dict[str, str]) -> bool:
         steps = _steps(equation.removeprefix("~"), numbers)
     except ZeroDivisionError:
         return False
-    has_decimals = any("." in written for written in numbers.values())
+    has_decimals = any("." in written for written in [equation, *numbers.values()])
     scaled = steps[-1] * (100 if has_decimals else 1)
     is_round = abs(scaled - round(scaled)) < 1e-6
     return min(steps) > 1e-6 and (is_round or equation.startswith("~"))
 
 # %% ../../../nbs/toolkit/datasets/storybook/amounts.ipynb #80fe676f
+def constants_of(equation: str) -> set[Fraction]:
+    "The numbers that an equation writes in digits."
+    return {Fraction(written) for written in re.findall(r"[\d.]+", equation)}
+
+
 def draw_numbers(equation: str, letters: list[str], rng: Random) -> dict[str, str]:
     "A number for each of these letters, which include the equation's."
-    constants = [float(written) for written in re.findall(r"\d+", equation)]
+    constants = [float(constant) for constant in constants_of(equation)]
     for _ in range(10_000):
         largest_count = rng.choice([12, 20, 50, 100, 100, 500, 3000])
         numbers = {letter: _draw(letter, largest_count, rng) for letter in letters}

@@ -15,7 +15,7 @@ from random import Random
 from typing import NamedTuple
 
 from mile_nb.data.problems import Problem, constants_in
-from mile_nb.datasets.storybook.amounts import LETTERS
+from mile_nb.datasets.storybook.amounts import LETTERS, constants_of
 
 # %% ../../../nbs/toolkit/datasets/storybook/questions.ipynb #7439cf6f
 class Question(NamedTuple):
@@ -68,8 +68,7 @@ def labelled(text: str, equation: str, numbers: dict[str, str], id: str) -> Prob
     "A problem, unless the number reader takes its text otherwise than the story meant."
     filled = re.sub("[a-z]", lambda letter: f"({numbers[letter[0]]})", equation.removeprefix("~"))
     problem = Problem.from_text(text, filled, id=id)
-    meant = {int(written) for written in re.findall(r"\d+", equation)}
-    is_sound = problem.formula and not problem.defect and constants_in(problem.formula) <= meant
+    is_sound = problem.formula and not problem.defect and constants_in(problem.formula) <= constants_of(equation)
     return problem if is_sound else None
 
 
