@@ -125,7 +125,7 @@ def _students() -> Experiment:
     other_teachers = {
         "Five folds": replace(_GTS, folds=True, paper_only=True),
         "MAWPS": replace(_GTS, data="mawps"),
-        "MAWPS, enriched": replace(_GTS, data="mawps+enriched", paper_only=True),
+        "MAWPS, enriched": replace(_GTS, data="mawps+enriched"),
     }
     for setting, teacher in other_teachers.items():
         cells[f"{setting}: GTS"] = teacher
@@ -264,6 +264,7 @@ def _improvements() -> Experiment:
     short = {"epochs": 7, "dropout": 0.1}
     cells["Math23K: reading MILE, 7 epochs"] = Cell("lstm", "mile", settings=short, best=True)
     cells["MAWPS: reading MILE"] = Cell("lstm", "mile", data="mawps+stories", best=True)
+    cells["MAWPS: reading MILE, 8 epochs"] = replace(cells["MAWPS: reading MILE"], settings={"epochs": 8})
     cells["MAWPS: Tree"] = Cell("lstm", "tree", data="mawps+stories", best=True)
     claims.append(("MAWPS: reading MILE", "MAWPS: Tree"))
     cells["BERT: reading MILE"] = Cell("bert", "mile", best=True)
