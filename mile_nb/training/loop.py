@@ -29,8 +29,7 @@ from ..solver import Solver
 from .callbacks import Callback, call_back
 from .checkpoints import Progress, divergence_error, resume, save_checkpoint
 from .examples import prepare_all, targets_of
-from .kernels import cpu_kernels
-from .processes import NetworkInTraining, OnHost, make_accelerator
+from .processes import NetworkInTraining, OnHost, cpu_kernels, make_accelerator
 
 # %% ../../nbs/lessons/10c_training.ipynb #cacee505
 def _rate_factor(schedule: str, step: int, steps: int) -> float:

@@ -6,8 +6,11 @@
 __all__ = ['make_accelerator']
 
 # %% ../../nbs/toolkit/training/processes.ipynb #6a6ccb1a
-from collections.abc import Sequence
+from collections.abc import Iterator, Sequence
+from contextlib import AbstractContextManager, contextmanager, nullcontext
 from dataclasses import dataclass
+from functools import partial
+from typing import Any
 
 import torch
 from accelerate import Accelerator, DistributedDataParallelKwargs
@@ -34,6 +37,58 @@ def make_accelerator() -> Accelerator:
         accelerator.native_amp = True
         accelerator.scaler = torch.amp.GradScaler("cpu")
     return accelerator
+
+# %% ../../nbs/toolkit/training/processes.ipynb #50fc2a53
+@contextmanager
+def _without_onednn() -> Iterator[None]:
+    was_enabled = torch.backends.mkldnn.enabled
+    torch.backends.mkldnn.enabled = False  # type: ignore[assignment]
+    try:
+        yield
+    finally:
+        torch.backends.mkldnn.enabled = was_enabled
+
+
+def _lstm_in_bf16(lstm: nn.LSTM, inputs: Any, hx: Any = None) -> Any:
+    if hx is not None or not isinstance(inputs, Tensor):  # a decoder's single step, or a packed sequence
+        return nn.LSTM.forward(lstm, inputs, hx)
+    with torch.autocast("cpu", torch.bfloat16):
+        states, (last, cell) = nn.LSTM.forward(lstm, inputs.bfloat16())
+    return states.float(), (last.float(), cell.float())
+
+
+def _module_in_bf16(module: nn.Module, *inputs: Tensor) -> Tensor:
+    with torch.autocast("cpu", torch.bfloat16):
+        outputs: Tensor = type(module).forward(module, *inputs)
+    return outputs.float()
+
+
+@contextmanager
+def _large_parts_in_bf16(network: nn.Module) -> Iterator[None]:
+    forwards: dict[nn.Module, Any] = {}
+    for module in network.modules():
+        if type(module) is nn.LSTM:
+            forwards[module] = partial(_lstm_in_bf16, module)
+        elif getattr(module, "gains_from_bf16", False):
+            forwards[module] = partial(_module_in_bf16, module)
+    for module, forward in forwards.items():
+        vars(module)["forward"] = forward
+    try:
+        yield
+    finally:
+        for module in forwards:
+            del vars(module)["forward"]
+
+
+def cpu_kernels(accelerator: Accelerator, network: nn.Module) -> AbstractContextManager[None]:
+    "Within this block, a CPU runs a network with the routines that suit the chosen precision."
+    if accelerator.device.type != "cpu":
+        return nullcontext()
+    if accelerator.mixed_precision != "no":
+        return _without_onednn()
+    if choose_precision(accelerator.device) == "lstm-bf16":
+        return _large_parts_in_bf16(network)
+    return nullcontext()
 
 # %% ../../nbs/toolkit/training/processes.ipynb #59c56696
 @dataclass(frozen=True)
