@@ -10,6 +10,7 @@ import re
 import zlib
 from collections.abc import Mapping
 from dataclasses import asdict, dataclass, field, replace
+from itertools import product
 from pathlib import Path
 from typing import Any
 
@@ -42,6 +43,7 @@ class Cell:
     system: str | None = None  # its name among the published figures
     always_folds: bool = False  # has five folds at the laptop preset too
     best: bool = False  # trains at the best preset, whichever was asked for; in miniature, with its improvements
+    seeds_per_fold: int = 1  # takes the place of `seeds` where the cell has folds
 
 
 _LEFT_TO_TRAINING = [("pretrained", None), ("revision", None), ("fold", None), ("operators", DEFAULT_OPERATORS)]
@@ -172,6 +174,7 @@ def _has_folds(cell: Cell, preset: str) -> bool:
 def runs_of(cell: Cell, preset: str) -> list[Run]:
     "The runs that fill a cell."
     if _has_folds(cell, preset):
-        return [_run(cell, preset=preset, fold=fold, seed=0) for fold in range(FOLDS)]
+        pairs = product(range(cell.seeds_per_fold), range(FOLDS))
+        return [_run(cell, preset=preset, fold=fold, seed=seed) for seed, fold in pairs]
     seeds = min(cell.seeds, 2) if preset == "quick" else cell.seeds
     return [_run(cell, preset=preset, fold=None, seed=seed) for seed in range(seeds)]
