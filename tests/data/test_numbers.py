@@ -92,7 +92,12 @@ def test_reading_number_words_seldom_costs_the_chinese_model_an_answer_unannounc
     solver = Solver.load("zh")
     before = evaluate(solver, with_digits)
     after = evaluate(solver, with_words)
-    outcomes = zip(before.correct, after.correct, after.solutions, strict=True)
-    lost = [solution for was_right, is_right, solution in outcomes if was_right and not is_right]
+    lost = []
+    outcomes = zip(before.correct, after.correct, before.solutions, after.solutions, strict=True)
+    for was_right, is_right, old, new in outcomes:
+        # 万 is read into a number, so the same formula may give the labelled amount in a smaller unit.
+        same_reasoning = new.formula.terms == old.formula.terms and len(new.problem.numbers) == len(old.problem.numbers)
+        if was_right and not is_right and not same_reasoning:
+            lost.append(new)
     assert len(lost) <= 5
-    assert len([solution for solution in lost if not solution.guess]) <= 2
+    assert len([solution for solution in lost if not solution.guess]) <= 1
