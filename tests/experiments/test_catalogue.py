@@ -3,7 +3,7 @@
 import pytest
 
 from mile_nb.experiments.catalogue import EXPERIMENTS
-from mile_nb.experiments.cells import runs_of
+from mile_nb.experiments.cells import Cell, runs_of
 from mile_nb.experiments.runner import plan
 from mile_nb.experiments.study import Study, claim_table, open_study
 
@@ -57,3 +57,9 @@ def test_a_student_learns_from_the_teacher_of_its_own_fold():
     students = [run for run in plan("folds", "laptop") if run.teacher]
     assert [run.config.fold for run in students] == [0, 1, 2, 3, 4]
     assert [run.teacher.config.fold for run in students] == [0, 1, 2, 3, 4]
+
+
+def test_a_cell_with_folds_repeats_every_fold_under_each_seed():
+    cell = Cell("lstm", "mile", data="mawps", seeds_per_fold=2)
+    seeds_and_folds = [(run.config.seed, run.config.fold) for run in runs_of(cell, "laptop")]
+    assert seeds_and_folds == [(seed, fold) for seed in range(2) for fold in range(5)]
