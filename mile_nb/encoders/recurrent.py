@@ -11,6 +11,7 @@ from torch import Tensor, nn
 
 from ..data.batches import Batch, pad
 from ..data.tokens import SPECIAL, UNKNOWN, Vocabulary
+from .dropout import FastDropout
 from ..interfaces import Encoder, Encoding, pick
 
 # %% ../../nbs/lessons/04_recurrent_encoder.ipynb #a85c5b72
@@ -82,7 +83,7 @@ class RecurrentEncoder(Encoder):
     ) -> None:
         super().__init__(size)
         self.embedding = embedding
-        self.dropout = nn.Dropout(dropout)
+        self.dropout = FastDropout(dropout)
         self.sum_directions = sum_directions
         hidden_size = size if sum_directions else size // 2
         self.layers = nn.ModuleList()
