@@ -46,7 +46,13 @@ def constants_in(formula: Formula) -> set[Fraction]:
 
 def same_answer(first: Fraction, second: Fraction) -> bool:
     "Whether two answers count as equal."
-    return first == second or abs(first - second) < _EXACT_TOLERANCE
+    if not (isinstance(first, Fraction) and isinstance(second, Fraction)):
+        return first == second or abs(first - second) < _EXACT_TOLERANCE
+
+    # This is the same test, multiplied out. Whole numbers are much quicker than fractions.
+    gap = abs(first.numerator * second.denominator - second.numerator * first.denominator)
+    scale = first.denominator * second.denominator
+    return gap * _EXACT_TOLERANCE.denominator < scale * _EXACT_TOLERANCE.numerator
 
 # %% ../../nbs/lessons/03c_problems.ipynb #34b1603e
 @dataclass(frozen=True)

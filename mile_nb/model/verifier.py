@@ -36,7 +36,7 @@ def kind_of(value: Fraction) -> str:
         return "not positive"
     if value.denominator == 1:
         return "whole"
-    if (100 * value).denominator == 1:
+    if 100 % value.denominator == 0:  # it has at most two decimal places
         return "short decimal"
     if value.denominator <= 20:
         return "simple fraction"
@@ -47,20 +47,25 @@ def value_features(problem: Problem, candidate: Candidate) -> dict[str, float]:
     "What the calculator can tell about a formula."
     formula = candidate.formula
     *steps, answer = formula.fold(formula.leaf_value, apply_operator)
+    answer_kind = kind_of(answer)
     step_kinds = {kind_of(step) for step in steps}
-    given = Counter(number.value for number in problem.numbers)
-    used: Counter[Fraction] = Counter()
+
+    # We count each value as its numerator and denominator, since a pair is quicker to look up than a fraction.
+    given = Counter(number.value.as_integer_ratio() for number in problem.numbers)
+    used: Counter[tuple[int, int]] = Counter()
     for term in formula.terms:
-        used.update(formula.leaf_value(operand) for operand in term.operands if isinstance(operand, Num))
+        for operand in term.operands:
+            if isinstance(operand, Num):
+                used[formula.leaf_value(operand).as_integer_ratio()] += 1
 
     features = {"log-probability": candidate.log_probability}
     for kind in KINDS:
-        features[f"answer: {kind}"] = float(kind == kind_of(answer))
+        features[f"answer: {kind}"] = float(kind == answer_kind)
     for kind in KINDS:
         features[f"a step: {kind}"] = float(kind in step_kinds)
     features["numbers left out"] = len(given.keys() - used.keys())
     features["numbers used again"] = (used - given).total()
-    features["answer is a given number"] = float(answer in given)
+    features["answer is a given number"] = float(answer.as_integer_ratio() in given)
     return features
 
 # %% ../../nbs/lessons/22_verifier.ipynb #747b1101

@@ -1,9 +1,13 @@
 """Aligning an equation with its text, and the reasons to skip a problem."""
 
+from fractions import Fraction
+
 import pytest
+from hypothesis import given
+from hypothesis import strategies as st
 
 from mile_nb import Problem
-from mile_nb.data.problems import reason_to_skip
+from mile_nb.data.problems import TOLERANCE, reason_to_skip, same_answer
 
 
 @pytest.mark.parametrize(
@@ -49,3 +53,15 @@ def test_a_problem_with_a_defect_keeps_what_could_be_read():
 
 def test_a_problem_is_usable_once_the_model_has_its_constant():
     assert reason_to_skip(Problem.from_text("3 hours", "3*60"), constants=[60]) is None
+
+
+@given(st.fractions(), st.fractions(-2, 2, max_denominator=50))
+def test_answers_are_the_same_when_they_differ_by_less_than_the_tolerance(answer, tolerances):
+    other = answer + tolerances * Fraction(TOLERANCE)
+    assert same_answer(answer, other) == same_answer(other, answer) == (abs(tolerances) < 1)
+
+
+def test_an_answer_may_be_a_float():
+    assert same_answer(Fraction(1, 3), 0.33333)
+    assert not same_answer(Fraction(1, 3), 0.333)
+    assert not same_answer(Fraction(1, 3), float("nan"))
