@@ -6,8 +6,6 @@ This file is written by hand. It imports each public name on first use, so that 
 from importlib import import_module
 from typing import TYPE_CHECKING, Any
 
-from .moved import _install
-
 if TYPE_CHECKING:
     from .datasets.loading import load_dataset
     from .data.numbers import find_numbers
@@ -56,8 +54,6 @@ __all__ = [
     "compare", "ensemble", "evaluate", "find_numbers", "load_dataset", "read_problems", "register_decoder",
     "register_encoder", "register_loss", "register_operator", "score", "solve", "train",
 ]
-
-_install()  # the import paths of earlier releases
 
 
 def __getattr__(name: str) -> Any:

@@ -13,9 +13,9 @@ from dataclasses import dataclass, field, replace
 from .data.problems import same_answer
 from .decoders.search import Candidate
 from .explain.stepper import Explanation
-from .model.calibration import Calibration
+from .ranking.calibration import Calibration
+from .ranking.voting import vote
 from .solution import Solution
-from .student.voting import vote
 
 # %% ../nbs/toolkit/ensembles.ipynb #db056a80
 @dataclass(frozen=True, repr=False)

@@ -25,10 +25,10 @@ from .explain.stepper import Explanation, explain
 from .formulas.drawing import NO_MATHEMATICS, as_text, mark_spans, svg_image
 from .formulas.formula import Formula
 from .formulas.terms import Num
-from .model.calibration import Calibration
-from .model.signs import signs_of, unknown_share, word_ids
 from .network import Network
-from .student.voting import support
+from .ranking.calibration import Calibration
+from .ranking.signs import signs_of, unknown_share, word_ids
+from .ranking.voting import support
 
 # %% ../nbs/toolkit/solution.ipynb #acaf8c37
 _LANGUAGES = {"en": "English", "zh": "Chinese"}

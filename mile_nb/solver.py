@@ -24,10 +24,8 @@ from .devices import choose_device, device_of, to_device
 from .ensembles import pool_solutions
 from .errors import DataError, FormulaError, ModelError
 from .files import check_free
-from .model.calibration import Calibration
 from .model.config import Config
 from .model.fingerprints import Fingerprint, join_fingerprints
-from .model.signs import unknown_share
 from mile_nb.model.storage import (
     describe_ensemble,
     load_fingerprint,
@@ -36,8 +34,10 @@ from mile_nb.model.storage import (
     read_ensemble,
     save_model,
 )
-from .model.verifier import verifier_of
 from .network import Network
+from .ranking.calibration import Calibration
+from .ranking.signs import unknown_share
+from .ranking.verifier import verifier_of
 from .solution import Solution as Solution
 from .solution import text_doubts
 

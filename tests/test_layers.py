@@ -18,6 +18,7 @@ LAYERS = [  # a part may import those of its own row, and of the rows below
     ["scoring"],
     ["solver", "arithmetic", "ensembles", "solution", "explain"],
     ["model"],
+    ["ranking"],
     ["student", "network"],
     ["encoders", "decoders"],
     ["interfaces"],
@@ -25,7 +26,7 @@ LAYERS = [  # a part may import those of its own row, and of the rows below
     ["readers"],
     ["data"],
     ["formulas"],
-    ["devices", "cache", "edition", "files", "errors", "moved"],
+    ["devices", "cache", "edition", "files", "errors"],
 ]
 DEPTH = {part: depth for depth, parts in enumerate(LAYERS) for part in parts}
 

@@ -164,7 +164,7 @@ def _growth(data: Dataset, largest: int) -> list[dict[str, float]]:
 
 def _start_up() -> dict[str, float]:
     "Seconds for a new Python process to import the package, and to print the command's help."
-    programs = {"import": "import mile_nb", "help": "from mile_nb.cli import main; main(['--help'])"}
+    programs = {"import": "import mile_nb", "help": "from mile_nb.cli.program import main; main(['--help'])"}
     seconds = {}
     for name, program in programs.items():
         command = [sys.executable, "-c", program]

@@ -65,6 +65,7 @@ class Problem:
     formula: Formula | None = None
     answer: Fraction | None = None
     defect: str | None = None  # why the text or its label cannot be used
+    key: str = field(default="", compare=False)  # the answer as a user's file writes it, such as 3.33 or 25%
     place: str = ""  # where it stands in a user's file
     split: str = ""  # the part that such a file puts it in
     columns: Mapping[str, str] = field(default_factory=dict, compare=False, repr=False)  # that file's other cells

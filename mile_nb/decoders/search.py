@@ -83,6 +83,7 @@ class Candidate:
     value: Fraction
     log_probability: float
     decoder: int = 0  # which one found it, in a model that has several
+    uses_stray_number: bool = False  # in the judgement of a model that looks for such numbers (lesson 17a)
 
 
 def _computable(

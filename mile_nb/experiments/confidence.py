@@ -17,8 +17,8 @@ from ..datasets.mixing import without_twins
 from ..datasets.synthetic.non_problems import non_problems
 from ..devices import choose_device
 from ..errors import check_choice
-from ..model.calibration import reliability
 from ..model.storage import weights_checksum
+from ..ranking.calibration import reliability
 from ..readers.reading import read_quietly
 from ..scoring.evaluation import evaluate, right_answer
 from ..scoring.records import RESULTS

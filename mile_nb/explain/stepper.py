@@ -20,8 +20,8 @@ from .trace import Step, trace
 from ..formulas.drawing import NO_MATHEMATICS, as_text
 from ..formulas.palette import GREY, INK, MUTED, WHITE
 from ..network import Network
+from ..ranking.voting import support, vote
 from ..student.student import Student
-from ..student.voting import support, vote
 
 # %% ../../nbs/toolkit/explain/stepper.ipynb #9100e827
 _SCRIPT = """

@@ -29,8 +29,8 @@ from ..errors import ModelError, check_choice
 from ..interfaces import Actions, Decoder, Encoder
 from .config import Config
 from .losses import build_loss
-from .verifier import Verifier
 from ..network import Network
+from ..ranking.verifier import Verifier
 from ..student.masks import Perturbation
 from ..student.significance import SignificanceHead
 from ..student.student import Recipe, Student

@@ -27,11 +27,11 @@ from ..errors import ModelError
 from ..files import check_schema, read_versioned, write_atomically, write_json
 from ..formulas.operators import OPERATORS, is_extra_operator, use_extra_operators
 from .building import DECODERS, ENCODERS, build_network, pretrained_names
-from .calibration import Calibration
 from .config import Config, stored_config
 from .fingerprints import Fingerprint
 from .plugins import LOADED_PLUGINS, missing_part
 from ..network import Network
+from ..ranking.calibration import Calibration
 
 # %% ../../nbs/toolkit/model/storage.ipynb #3ae9203c
 MODEL_FORMAT = 3

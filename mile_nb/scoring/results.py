@@ -27,7 +27,7 @@ from ..data.problems import Problem
 from ..devices import choose_precision, device_of
 from ..errors import DataError
 from ..files import check_schema, read_versioned
-from ..model.calibration import reliability
+from ..ranking.calibration import reliability
 from .evaluation import Evaluation
 from .student_reports import decoder_report, significance_report
 from ..solver import Solver

@@ -16,11 +16,11 @@ from ..data.problems import Problem, same_answer
 from ..decoders.search import Candidate
 from ..devices import device_of
 from ..errors import ModelError
+from ..ranking.voting import vote
 from .evaluation import Evaluation, right_answer
 from ..solution import Solution
 from ..solver import Solver, batches_by_tokens
 from ..student.significance import used_numbers
-from ..student.voting import vote
 
 # %% ../../nbs/toolkit/scoring/student_reports.ipynb #cdd9ec08
 def own_winners(solution: Solution, decoders: int) -> list[Candidate | None]:

@@ -21,10 +21,10 @@ from ..decoders.search import Candidate, search
 from ..devices import to_device, to_host
 from ..interfaces import PAD, Decoder, Encoder, Encoding
 from ..network import Network
+from ..ranking.voting import vote
 from .distillation import blend, distillation_loss
 from .masks import Perturbation
 from .significance import SignificanceHead, respects
-from .voting import vote
 
 # %% ../../nbs/lessons/17c_multiple_decoders.ipynb #9281a7be
 def diversity_loss(log_probs: Sequence[Tensor], gold: Tensor) -> Tensor:

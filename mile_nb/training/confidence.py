@@ -13,8 +13,8 @@ from dataclasses import replace
 from ..data.problems import Problem
 from ..data.splits import Dataset
 from ..errors import DataError
-from ..model.calibration import FEWEST_TO_CALIBRATE, Calibration, fit_calibration
-from ..model.verifier import fit_expectations, fit_weights, verifier_of
+from ..ranking.calibration import FEWEST_TO_CALIBRATE, Calibration, fit_calibration
+from ..ranking.verifier import fit_expectations, fit_weights, verifier_of
 from ..scoring.evaluation import Evaluation, evaluate, right_answer
 from ..solution import Solution
 from ..solver import Solver

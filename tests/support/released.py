@@ -1,7 +1,6 @@
 """The measurements that tests/inputs/released pins. Each uses only names of the release."""
 
 import hashlib
-import inspect
 from random import Random
 
 from helpers import tiny
@@ -9,10 +8,10 @@ from helpers import tiny
 from mile_nb import load_dataset
 from mile_nb.course.examples import practice_problems
 from mile_nb.data.batches import prepare
-from mile_nb.formulas.formula import CONSTANTS
+from mile_nb.formulas.values import CONSTANTS
 from mile_nb.student.distillation import Teacher
+from mile_nb.training.initialisation import new_solver
 from mile_nb.training.loop import Trainer
-from mile_nb.training.preparation import new_solver
 
 RUNS = {
     "mile": {"decoder": "mile", "token_dropout": 0.1, "smoothing": 0.05},
@@ -47,15 +46,3 @@ def digest(name, fold=None):
             hashed.update(ascii((problem.id, problem.text, terms, problem.answer, bool(problem.defect))).encode())
         hashed.update(b"|")
     return hashed.hexdigest()[:16]
-
-
-def parameters(function):
-    """A signature as words: a name, with * before it if it is keyword-only and = after it if it is optional."""
-    words = []
-    for parameter in inspect.signature(function).parameters.values():
-        if parameter.kind in (parameter.VAR_POSITIONAL, parameter.VAR_KEYWORD):
-            continue
-        star = "*" if parameter.kind == parameter.KEYWORD_ONLY else ""
-        equals = "" if parameter.default is parameter.empty else "="
-        words.append(star + parameter.name + equals)
-    return words

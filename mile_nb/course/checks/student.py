@@ -21,11 +21,11 @@ from mile_nb.course.exercises import Exercise
 from mile_nb.decoders.search import Candidate
 from mile_nb.formulas.formula import Formula
 from mile_nb.formulas.terms import Ref
+from mile_nb.ranking.voting import vote
 from mile_nb.solution import Solution
 from mile_nb.student.distillation import blend, distillation_loss
 from mile_nb.student.masks import stretch
 from mile_nb.student.student import diversity_loss
-from mile_nb.student.voting import vote
 
 Cases = list[tuple[Any, ...]]
 

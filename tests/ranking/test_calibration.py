@@ -4,7 +4,7 @@ from random import Random
 
 import pytest
 
-from mile_nb.model.calibration import Calibration, fit_calibration, reliability
+from mile_nb.ranking.calibration import Calibration, fit_calibration, reliability
 
 
 def test_calibration_recovers_a_known_distortion():

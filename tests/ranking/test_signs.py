@@ -10,7 +10,7 @@ from mile_nb.data.splits import wording
 from mile_nb.datasets.synthetic.non_problems import non_problems
 from mile_nb.decoders.search import Candidate
 from mile_nb.errors import DataError
-from mile_nb.model.calibration import Calibration, fit_calibration
+from mile_nb.ranking.calibration import Calibration, fit_calibration
 from mile_nb.solution import Solution
 from mile_nb.training.confidence import calibrate_with_signs
 

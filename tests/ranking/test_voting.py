@@ -7,10 +7,10 @@ import pytest
 from mile_nb import Formula
 from mile_nb.course.examples import BAKER
 from mile_nb.decoders.search import Candidate
+from mile_nb.ranking.voting import vote
 from mile_nb.scoring.evaluation import Evaluation
 from mile_nb.scoring.student_reports import decoder_report
 from mile_nb.solution import Solution
-from mile_nb.student.voting import vote
 
 
 def candidate(text, probability, decoder):

@@ -24,7 +24,7 @@ from ..decoders.search import Candidate
 from ..devices import to_host
 from ..formulas.operators import apply_operator
 from ..formulas.terms import Num
-from ..student.voting import vote
+from .voting import vote
 
 # %% ../../nbs/lessons/22_verifier.ipynb #76ff5fdf
 KINDS = ("not positive", "whole", "short decimal", "simple fraction", "awkward")

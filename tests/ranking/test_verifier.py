@@ -9,7 +9,7 @@ from helpers import tiny
 
 from mile_nb import Config, Problem, Solver, evaluate, load_dataset, train
 from mile_nb.decoders.search import Candidate
-from mile_nb.model.verifier import Verifier, fit_expectations, fit_weights
+from mile_nb.ranking.verifier import Verifier, fit_expectations, fit_weights
 from mile_nb.training.confidence import unverified
 
 
