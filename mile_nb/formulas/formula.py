@@ -9,6 +9,7 @@ __all__ = ['Formula']
 from collections.abc import Callable
 from dataclasses import dataclass
 from fractions import Fraction
+from functools import cached_property
 from typing import TypeVar
 
 from .methods import FormulaMethods
@@ -50,6 +51,16 @@ class Formula(FormulaMethods):
             return operand.value
         return as_fraction(self.numbers[operand.index])
 
+    @cached_property
+    def values(self) -> tuple[Fraction, ...]:
+        "The exact result of each term."
+        return tuple(self.fold(self.leaf_value, apply_operator))
+
     def value(self) -> Fraction:
         "The exact result of the last term."
-        return self.fold(self.leaf_value, apply_operator)[-1]
+        return self.values[-1]
+
+    @property
+    def operators(self) -> frozenset[str]:
+        "The symbols of the operators that it uses."
+        return frozenset(term.operator for term in self.terms)
