@@ -12,7 +12,6 @@ from dataclasses import dataclass, field
 from functools import lru_cache
 from unicodedata import normalize
 
-from ..edition import is_first_edition
 from ..errors import DataError
 
 # %% ../../nbs/toolkit/readers/columns.ipynb #bb8e0b06
@@ -26,7 +25,6 @@ NAMES = {
     "split": "split",
     "program": "",
 }
-_FIRST_NAMES = dict(NAMES)
 _LATER_NAMES = {
     "text": "questiontext problemtext problemstatement 题目内容",
     "body": "context passage story 背景 材料",
@@ -56,7 +54,7 @@ class Columns:
         "The position of each role that the header has."
         names = [plain_name(name) for name in header]
         positions = {}
-        for role, known in (_FIRST_NAMES if is_first_edition() else NAMES).items():
+        for role, known in NAMES.items():
             wanted = [plain_name(self.chosen[role])] if role in self.chosen else known.split()
             present = [name for name in wanted if name and name in names]
             if present:

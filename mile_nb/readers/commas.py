@@ -8,7 +8,6 @@ __all__ = ['has_decimal_comma']
 # %% ../../nbs/toolkit/readers/commas.ipynb #e7d1ce7a
 import re
 
-from ..edition import is_first_edition
 from ..formulas.operators import EXTRA_OPERATORS, OPERATORS, is_extra_operator
 
 # %% ../../nbs/toolkit/readers/commas.ipynb #b5ba6bdd
@@ -20,7 +19,7 @@ _WITH_COMMA = re.compile(r"(?<![\d.,])(\d{1,3}(?:[. \u00a0\u202f]\d{3})+|\d+),(\
 def _is_call(label: str) -> bool:
     "Whether a label names an operator, as `gcd(4,6)` does. Its commas then part the operands."
     called = re.findall(r"(?<![a-z])([a-z]+) ?[(\[]", label.lower())
-    if not is_first_edition() and ((label.startswith("[") and "," in label) or EXTRA_OPERATORS.keys() & called):
+    if (label.startswith("[") and "," in label) or EXTRA_OPERATORS.keys() & called:
         return True  # the commas of a list part its entries too
     return any(symbol.isalpha() and symbol in label and not is_extra_operator(symbol) for symbol in OPERATORS)
 
@@ -50,7 +49,7 @@ _POINT_GROUPS_IN_TEXT = re.compile(r"(?<![\d.,])[1-9]\d{0,2}(?:\.\d{3})+(?!\d|[.
 
 def has_point_groups(text: str) -> bool:
     "Whether a text has a number such as 1.250, which is over a thousand where the decimal mark is a comma."
-    return not is_first_edition() and _POINT_GROUPS_IN_TEXT.search(text) is not None
+    return _POINT_GROUPS_IN_TEXT.search(text) is not None
 
 
 def text_readings(text: str, marks: str) -> list[str]:

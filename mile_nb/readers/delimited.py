@@ -11,7 +11,6 @@ import re
 from collections.abc import Iterator, Sequence
 from itertools import islice
 
-from ..edition import is_first_edition
 from .columns import Columns
 from mile_nb.readers.tables import (
     HEADER_DEPTH,
@@ -32,7 +31,7 @@ def _is_whole_record(line: str, delimiter: str) -> bool:
     "Whether a line with an open quote has a sentence and then a label, so that it does not go on in the next line."
     in_open_quote = line.rpartition('"')[2]
     has_label = re.search(rf"[?？.。]{re.escape(delimiter)}[-\d(x]", in_open_quote)
-    return has_label is not None and not is_first_edition()
+    return has_label is not None
 
 
 def _records(lines: Sequence[str], delimiter: str) -> Iterator[Line]:
@@ -114,8 +113,6 @@ def _tabbed_rows(lines: Sequence[str]) -> list[Row]:
 
 
 def _lines_as_rows(lines: Sequence[str], columns: Columns, skip: int = 0) -> list[Row]:
-    if is_first_edition():
-        return _plain_lines(lines, skip)
     return _list_rows(_plain_lines(lines, skip), columns)
 
 
@@ -148,7 +145,7 @@ def read_delimited(text: str, columns: Columns, tabular: bool) -> list[Row]:
         spans_lines = any("\n" in cells[0] for _, cells in sample)
         if only_texts and not spans_lines:  # in a single column, commas need no quotes
             return _lines_as_rows(lines, columns, skip=int(place.removeprefix("line ")))
-    elif not columns.chosen and not is_first_edition() and "\t" in text and (tabbed := _tabbed_rows(lines)):
+    elif not columns.chosen and "\t" in text and (tabbed := _tabbed_rows(lines)):
         return tabbed
     elif not columns.chosen and (not tabular or _are_sentences(sample)):
         return _lines_as_rows(lines, columns)

@@ -12,7 +12,6 @@ from collections.abc import Iterator, Sequence
 from functools import lru_cache
 from typing import Any
 
-from ..edition import is_first_edition
 from .columns import Columns
 from .tables import Row, cell_text, other_cells
 
@@ -78,7 +77,7 @@ def _parts(document: dict[str, Any], columns: Columns) -> list[Any]:
     for key, value in document.items():
         if isinstance(value, list) and (key.lower() in _SPLITS or "text" in columns.find(_header(value))):
             lists[key] = [{"text": entry} if isinstance(entry, str) else entry for entry in value]
-    if len(lists) < 2 or is_first_edition():
+    if len(lists) < 2:
         return []
     column = "split" if all(key.lower() in _SPLITS for key in lists) else "part"
     entries = []

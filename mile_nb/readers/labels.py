@@ -17,7 +17,6 @@ from itertools import product
 from ..data.fields import MAX_CHARACTERS, read_answer, read_numbers
 from ..data.numbers import find_numbers
 from ..data.problems import Problem, constants_in
-from ..edition import is_first_edition
 from ..errors import MileError
 from ..formulas.formula import Formula
 from ..formulas.values import format_value
@@ -71,45 +70,8 @@ def _text_and_equation(cells: Mapping[str, str]) -> tuple[str, str]:
     values = re.findall(r"[^\s,\[\]']+", cells.get("numbers", ""))
     text = fill_numbers(text, values)
     equation = fill_numbers(cells.get("equation", ""), values)
-    if not is_first_edition():
-        text = _without_html(text)
+    text = _without_html(text)
     return " ".join(text.split()), as_infix(equation)
-
-# %% ../../nbs/toolkit/readers/labels.ipynb #54c00623
-_UNKNOWN = re.compile(r"[^\W\d]*|[?？]")  # a name, a question mark, or nothing
-_RESULT = re.compile(r"-?[\d.]+%?")
-_ARITHMETIC = re.compile(r"[-\d.]+|[-+*/^%\d.()]*[()+*^][-+*/^%\d.()]*|\d+/\d+")
-
-
-def _sides(equation: str) -> tuple[str, str]:
-    left, _, right = equation.partition("=")
-    return left.strip(), right.strip()
-
-
-def _tidy_equation(equation: str) -> str:
-    "The arithmetic of an equation, without the name before it or the result after it."
-    equation = equation.replace("＝", "=").replace(":", "/")
-    equation = equation.lstrip("'")  # how a spreadsheet marks a cell as text
-    equation = re.sub(r"[$€£¥]", "", equation)
-    equation = re.sub(r"(?<=[\d)%])\s*[xX*]\s*(?=[\d(])", "*", equation)
-    left, right = _sides(equation)
-    if "=" in equation and _UNKNOWN.fullmatch(left):
-        left, right = _sides(right)
-    if _UNKNOWN.fullmatch(right) or _RESULT.fullmatch(right):
-        return left
-    return f"{left}={right}"
-
-
-def _tidy_answer(answer: str) -> str:
-    "The value of an answer, without its unit."
-    answer = plain_number(answer.lstrip("'=").strip())
-    if _ARITHMETIC.fullmatch(answer) or answer.startswith("#"):  # the 0 of #DIV/0! is no answer
-        return answer
-    with suppress(MileError):
-        numbers = find_numbers(answer)
-        if len(numbers) == 1:
-            return format_value(numbers[0].value)
-    return answer
 
 # %% ../../nbs/toolkit/readers/labels.ipynb #ff69f15e
 _MAYBE_PERCENT = re.compile(
@@ -162,10 +124,6 @@ def labelled_problem(text: str, equation: str, answer: str) -> Problem:
     return problem
 
 # %% ../../nbs/toolkit/readers/labels.ipynb #97581c42
-def _read_row_as_at_first(text: str, equation: str, answer: str) -> Problem:
-    return labelled_problem(text, _tidy_equation(equation), _tidy_answer(answer))
-
-
 def _read_row(text: str, equation: str, answer: str) -> Problem:
     "The problem for one reading of a row's commas. With a bad equation, it still has its answer."
     try:
@@ -208,11 +166,8 @@ def make_problem(cells: Mapping[str, str], marks: str = ".,") -> Problem:
     if cells.get("program") and not equation:
         return program_problem(text, cells["program"])
     answer = cells.get("answer", "")
-    read_row = _read_row_as_at_first
-    if not is_first_edition():
-        read_row = _read_row
-        if not equation and "<<" in answer:  # the steps of a worked solution
-            equation = answer
+    if not equation and "<<" in answer:  # the steps of a worked solution
+        equation = answer
     texts = text_readings(text, _marks_for_text(text, equation, marks))
     readings = product(texts, label_readings(equation, marks), label_readings(answer, marks))
-    return min((read_row(*reading) for reading in readings), key=_flaws)
+    return min((_read_row(*reading) for reading in readings), key=_flaws)

@@ -11,7 +11,6 @@ from collections.abc import Mapping, Sequence
 from types import MappingProxyType
 from typing import NamedTuple
 
-from ..edition import is_first_edition
 from .columns import Columns
 
 # %% ../../nbs/toolkit/readers/tables.ipynb #884ed050
@@ -34,7 +33,7 @@ def cell_text(value: object) -> str:
     if isinstance(value, list | tuple):
         entries = [cell_text(entry) for entry in value]
         are_numbers = all(re.fullmatch(r"-?[\d.]+", entry) for entry in entries)
-        return (", " if are_numbers and not is_first_edition() else " ").join(entries)  # 300 200 would be one number
+        return (", " if are_numbers else " ").join(entries)  # 300 200 would be one number
     text = f"{value:.15g}" if isinstance(value, float) else str(value).strip()
     return "" if text.lower() in _EMPTY_MARKS else text
 
@@ -57,7 +56,7 @@ def without_empty(lines: Sequence[Line]) -> list[Line]:
 def looks_like_a_problem(text: str) -> bool:
     "Whether a cell is a question with a quantity in it, and so no title or column name."
     asks = re.search(r"[?？]|多少|\b[Hh]ow m", text)
-    return bool(asks and re.search(r"\d", text) and len(text) > 8) and not is_first_edition()
+    return bool(asks and re.search(r"\d", text) and len(text) > 8)
 
 
 def find_header(lines: Sequence[Line], columns: Columns) -> Header:
