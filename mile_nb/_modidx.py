@@ -2345,6 +2345,8 @@ d = { 'settings': {'branch': 'main', 'doc_baseurl': '/', 'doc_host': '', 'git_ur
                                  'mile_nb.network.accepted_actions': ('lessons/loss.html#accepted_actions', 'mile_nb/network.py'),
                                  'mile_nb.network.negative_log_likelihood': ( 'lessons/loss.html#negative_log_likelihood',
                                                                               'mile_nb/network.py')},
+            'mile_nb.progress': { 'mile_nb.progress.progress_stream': ('toolkit/progress.html#progress_stream', 'mile_nb/progress.py'),
+                                  'mile_nb.progress.say': ('toolkit/progress.html#say', 'mile_nb/progress.py')},
             'mile_nb.ranking.calibration': { 'mile_nb.ranking.calibration.Calibration': ( 'toolkit/ranking/calibration.html#calibration',
                                                                                           'mile_nb/ranking/calibration.py'),
                                              'mile_nb.ranking.calibration.Calibration.__call__': ( 'toolkit/ranking/calibration.html#calibration.__call__',
