@@ -7,8 +7,9 @@ __all__ = ['Solver', 'solve_by_language', 'solve', 'ensemble']
 
 # %% ../nbs/toolkit/solver.ipynb #036c1a2a
 from collections.abc import Iterable, Sequence
+from copy import copy
 from dataclasses import replace
-from functools import cache
+from functools import cache, partial
 from pathlib import Path
 from typing import overload
 
@@ -21,8 +22,8 @@ from .data.problems import Problem
 from .data.tokens import Vocabulary
 from .decoders.search import Candidate
 from .devices import choose_device, device_of, to_device
-from .ensembles import pool_solutions
 from .errors import DataError, FormulaError, ModelError
+from .explain.stepper import Explanation, explain
 from .files import check_free
 from .model.config import Config
 from .model.fingerprints import Fingerprint, join_fingerprints
@@ -36,10 +37,11 @@ from mile_nb.model.storage import (
 )
 from .network import Network
 from .ranking.calibration import Calibration
+from .ranking.doubts import text_doubts
+from .ranking.ranker import join_members, rank
 from .ranking.signs import unknown_share
-from .ranking.verifier import verifier_of
-from .solution import Solution as Solution
-from .solution import text_doubts
+from .ranking.verifier import Verifier
+from .solution import Solution
 
 # %% ../nbs/toolkit/solver.ipynb #a7c53665
 _MAX_TOKENS = 8192  # in a batch, with its padding
@@ -86,6 +88,10 @@ def _computed(problem: Problem) -> Solution | None:
     return Solution(problem, candidates=(candidate,), computed=True)
 
 
+def _checked_width(beam: int) -> int:
+    return Config(beam=beam).beam
+
+
 def _refusal(solver: "Solver", problem: Problem) -> str | None:
     if not problem.numbers:
         return problem.defect or "the text has no number"
@@ -93,9 +99,8 @@ def _refusal(solver: "Solver", problem: Problem) -> str | None:
 
 
 @torch.no_grad()
-def _solve_all(solver: "Solver", problems: Sequence[Problem], width: int) -> list[Solution]:
+def _search_all(solver: "Solver", problems: Sequence[Problem], width: int) -> list[Solution]:
     network = solver.network.eval()
-    verifier = verifier_of(network)
     solutions = [Solution(problem, error=_refusal(solver, problem)) for problem in problems]
     places = [place for place, solution in enumerate(solutions) if not solution.error]
     examples = [prepare(problems[place], solver.vocabulary) for place in places]
@@ -103,15 +108,12 @@ def _solve_all(solver: "Solver", problems: Sequence[Problem], width: int) -> lis
     for group in batches_by_tokens(examples, max_rows):
         batch = collate([examples[index] for index in group], device_of(network))
         for index, candidates in zip(group, network.search(batch, width), strict=True):
-            if verifier:
-                candidates = verifier.rerank(examples[index].problem, candidates)
             solutions[places[index]] = Solution(
                 problem=examples[index].problem,
                 candidates=tuple(candidates),
                 error=None if candidates else "no formula that the search found can be computed",
-                calibration=solver.calibration,
                 text_doubts=text_doubts(examples[index]),
-                origin=(network, solver.vocabulary, width),
+                explainer=partial(explain, network, examples[index], candidates, width),
                 unknown_share=unknown_share(examples[index]),
             )
     return solutions
@@ -126,6 +128,8 @@ class Solver:
         self.config = config
         self.vocabulary = vocabulary
         self.network = network
+        self.vote: str = config.vote
+        self.verifier: Verifier | None = getattr(network, "verifier", None)  # it is saved with the network's weights
         self.calibration = calibration
         self.trained_on: Fingerprint | None = None  # the wordings of its training problems, if they are known
         self.history: list[dict[str, float]] = []  # one entry an epoch, if it was trained in this process
@@ -175,9 +179,22 @@ class Solver:
         by_model = iter(self._solve_many(stories, beam))
         return [solution or next(by_model) for solution in computed]
 
+    def _search(self, problems: Sequence[Problem], beam: int | None) -> list[Solution]:
+        "Solutions whose candidates are not yet ranked."
+        return _search_all(self, problems, width=self.config.beam if beam is None else _checked_width(beam))
+
     def _solve_many(self, problems: Sequence[Problem], beam: int | None) -> list[Solution]:
-        config = self.config if beam is None else replace(self.config, beam=beam)  # which checks the width
-        return _solve_all(self, problems, config.beam)
+        solutions = self._search(problems, beam)
+        ranked = rank([(each.problem, each.candidates) for each in solutions], self.vote, self.verifier)
+        pairs = zip(solutions, ranked, strict=True)
+        return [replace(each, candidates=tuple(found), calibration=self.calibration) for each, found in pairs]
+
+    def without_verifier(self) -> "Solver":
+        "The same model, ranking by its decoders' own probabilities."
+        unverified = copy(self)
+        unverified.verifier = None
+        unverified.calibration = None
+        return unverified
 
     def __repr__(self) -> str:
         size = sum(parameter.numel() for parameter in self.network.parameters())
@@ -212,11 +229,35 @@ def solve(text: str, *, model: str | Path | None = None) -> Solution:
     return Solver.load(model).solve(problem)
 
 # %% ../nbs/toolkit/solver.ipynb #fc99b012
+def _explain_member(by_member: Sequence[Solution], ranked: Sequence[Candidate]) -> Explanation:
+    winner = ranked[0]
+    source = by_member[winner.decoder]
+    winner_first = sorted(source.candidates, key=lambda candidate: candidate.formula != winner.formula)
+    return replace(source, candidates=tuple(winner_first)).explain()
+
+
+def _joined(by_member: Sequence[Solution]) -> Solution:
+    "One problem's solution with the candidates of all members."
+    answered = [solution for solution in by_member if solution.candidates]
+    if not answered:
+        return by_member[0]
+    best_reader = min(answered, key=lambda solution: (len(solution.text_doubts), solution.unknown_share))
+    return Solution(
+        problem=best_reader.problem,
+        candidates=tuple(join_members([solution.candidates for solution in by_member])),
+        text_doubts=best_reader.text_doubts,
+        explainer=partial(_explain_member, by_member),
+        unknown_share=best_reader.unknown_share,
+    )
+
+# %% ../nbs/toolkit/solver.ipynb #815d63f4
 class _Ensemble(Solver):
     def __init__(self, members: Sequence[Solver], calibration: Calibration | None = None) -> None:
         first = members[0]
         super().__init__(first.config, first.vocabulary, first.network, calibration)
         self.members = list(members)
+        self.vote = "pool"
+        self.verifier = None  # each member has applied its own
         self.trained_on = join_fingerprints(member.trained_on for member in members)
 
     def _write(self, path: Path, half: bool = False) -> None:
@@ -224,9 +265,12 @@ class _Ensemble(Solver):
             member._write(member_folder(path, index), half)
         describe_ensemble(path, len(self.members), self.calibration)
 
-    def _solve_many(self, problems: Sequence[Problem], beam: int | None) -> list[Solution]:
+    def _search(self, problems: Sequence[Problem], beam: int | None) -> list[Solution]:
         by_member = [member._solve_many(problems, beam) for member in self.members]
-        return [pool_solutions(solutions, self.calibration) for solutions in zip(*by_member, strict=True)]
+        return [_joined(solutions) for solutions in zip(*by_member, strict=True)]
+
+    def without_verifier(self) -> Solver:
+        return _Ensemble([member.without_verifier() for member in self.members])
 
     def __repr__(self) -> str:
         return f"ensemble({self.members})"

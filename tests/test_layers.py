@@ -16,7 +16,7 @@ LAYERS = [  # a part may import those of its own row, and of the rows below
     ["experiments", "bench"],
     ["training"],
     ["scoring"],
-    ["solver", "arithmetic", "ensembles", "solution", "explain"],
+    ["solver", "arithmetic", "solution", "explain"],
     ["model"],
     ["ranking"],
     ["student", "network"],
@@ -26,7 +26,7 @@ LAYERS = [  # a part may import those of its own row, and of the rows below
     ["readers"],
     ["data"],
     ["formulas"],
-    ["devices", "cache", "edition", "files", "errors"],
+    ["devices", "cache", "edition", "files", "errors", "progress"],
 ]
 DEPTH = {part: depth for depth, parts in enumerate(LAYERS) for part in parts}
 

@@ -19,7 +19,6 @@ from ..scoring.evaluation import evaluate, right_answer
 from ..scoring.results import Result
 from ..scoring.student_reports import own_winners
 from ..solver import Solver
-from ..training.confidence import unverified
 
 # %% ../../nbs/toolkit/experiments/probes.ipynb #f0494b82
 CASES = [
@@ -117,8 +116,7 @@ def _on_changed_texts(solver: Solver, data: Dataset) -> dict[str, Any]:
 
 # %% ../../nbs/toolkit/experiments/probes.ipynb #550dd3fc
 def _without_verifier(solver: Solver, data: Dataset) -> dict[str, Any]:
-    with unverified(solver):
-        solutions = evaluate(solver, data.test).solutions
+    solutions = evaluate(solver.without_verifier(), data.test).solutions
     right = {solution.problem.id for solution in solutions if right_answer(solution)}
     return {"no verifier": _score_on(data.test, right)}
 

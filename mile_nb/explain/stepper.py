@@ -20,7 +20,8 @@ from .trace import Step, trace
 from ..formulas.drawing import NO_MATHEMATICS, as_text
 from ..formulas.palette import GREY, INK, MUTED, WHITE
 from ..network import Network
-from ..ranking.voting import support, vote
+from ..ranking.ranker import answer_probabilities
+from ..ranking.voting import vote
 from ..student.student import Student
 
 # %% ../../nbs/toolkit/explain/stepper.ipynb #9100e827
@@ -64,31 +65,43 @@ document.querySelectorAll(".mile-steps:not([data-ready])").forEach(root => {
 """
 
 # %% ../../nbs/toolkit/explain/stepper.ipynb #7d37f377
-def _scales(decoders: int) -> str:
-    answer = "adds up the formulas that reach it"
-    if decoders > 1:
-        answer += ", and averages over the decoders"
-    return (
-        f"<p style='color:{MUTED}'>A formula's probability is the product of its steps' probabilities. "
-        f"An answer's probability {answer}. A solution's <b>confidence</b> is on another scale, if the model is "
-        "calibrated: it is how often such answers were right on validation problems.</p>"
+def _scales(decoders: int, verified: bool) -> str:
+    sentences = ["A formula's probability is the product of its steps' probabilities."]
+    if verified:
+        sentences.append(
+            "The <b>verifier</b> then shares the beam's probability out anew, by the values that the formulas compute, "
+            "so the decoder's favourite need not win."
+        )
+    averaging = ", and averages over the decoders" if decoders > 1 else ""
+    sentences.append(f"An answer's probability adds up the formulas that reach it{averaging}.")
+    sentences.append(
+        "A solution's <b>confidence</b> is on another scale, if the model is calibrated: "
+        "it is how often such answers were right on validation problems."
     )
+    return f"<p style='color:{MUTED}'>{' '.join(sentences)}</p>"
 
 
-def _outcome(candidates: Sequence[Candidate], decoders: int) -> str:
-    "Every finished formula in the order of the vote, with its decoder if there are several."
-    rows = [["", "formula", "its probability", "its answer's"]]
+def _outcome(explanation: "Explanation") -> str:
+    "Every finished formula in its final order, with each probability that led there."
+    decoders = len(explanation.steps)
+    ranked = explanation.candidates
+    as_found = {(found.decoder, found.formula): found.log_probability for found in explanation.found}
+    own = [as_found[candidate.decoder, candidate.formula] for candidate in ranked]
+    verified = own != [candidate.log_probability for candidate in ranked]
+    pooled = answer_probabilities(ranked)
+
+    columns = {"": [pointer(place == 0) for place in range(len(ranked))]}
+    columns["formula"] = [as_text(f"{each.formula.to_infix()} = {float(each.value):.6g}") for each in ranked]
+    columns["its probability"] = [f"{math.exp(log_probability):.1%}" for log_probability in own]
+    if verified:
+        columns["after the verifier"] = [f"{math.exp(each.log_probability):.1%}" for each in ranked]
+    columns["its answer's"] = [f"{pooled[each.value]:.1%}" for each in ranked]
     if decoders > 1:
-        rows[0].append("decoder")
-    for rank, candidate in enumerate(candidates):
-        equation = as_text(f"{candidate.formula.to_infix()} = {float(candidate.value):.6g}")
-        own = math.exp(candidate.log_probability)
-        pooled = support(candidate, candidates) / decoders
-        row = [pointer(rank == 0), equation, f"{own:.1%}", f"{pooled:.1%}"]
-        if decoders > 1:
-            row.append(str(candidate.decoder + 1))
-        rows.append(row)
-    return panel("the formulas that were found, and can be computed", grid(rows)) + _scales(decoders)
+        columns["decoder"] = [str(each.decoder + 1) for each in ranked]
+    if any(each.uses_stray_number for each in ranked):
+        columns["moved back"] = ["uses an insignificant number" if each.uses_stray_number else "" for each in ranked]
+    rows = [list(columns), *zip(*columns.values(), strict=True)]
+    return panel("the formulas that were found, and can be computed", grid(rows)) + _scales(decoders, verified)
 
 # %% ../../nbs/toolkit/explain/stepper.ipynb #24f422bc
 def _frames(explanation: "Explanation") -> list[tuple[str, str]]:
@@ -103,7 +116,7 @@ def _frames(explanation: "Explanation") -> list[tuple[str, str]]:
             heading = f"<b>{name} {count} of {len(steps)}</b>: chooses {chip(step.chosen, value)}"
             frames.append((heading, step_panels(example, step)))
     heading = "<b>The vote</b>" if decoders > 1 else "<b>The answer</b>"
-    frames.append((heading, _outcome(explanation.candidates, decoders)))
+    frames.append((heading, _outcome(explanation)))
     return frames
 
 # %% ../../nbs/toolkit/explain/stepper.ipynb #4126615d
@@ -113,7 +126,8 @@ class Explanation:
 
     example: Example
     steps: Sequence[Sequence[Step]]
-    candidates: Sequence[Candidate]
+    found: Sequence[Candidate]  # as the search gave them
+    candidates: Sequence[Candidate]  # once they are ranked
 
     def _repr_html_(self) -> str:
         folded = []
@@ -136,7 +150,9 @@ class Explanation:
 
 # %% ../../nbs/toolkit/explain/stepper.ipynb #673447a0
 @torch.no_grad()
-def explain(network: Network, example: Example, candidates: Sequence[Candidate], width: int) -> Explanation:
+def explain(
+    network: Network, example: Example, found: Sequence[Candidate], width: int, candidates: Sequence[Candidate]
+) -> Explanation:
     "Trace each decoder of a network on the way to its best candidate."
     network.eval()
     encoding = network.encoder(collate([example], device_of(network)))
@@ -149,4 +165,4 @@ def explain(network: Network, example: Example, candidates: Sequence[Candidate],
             traces.append(trace(decoder, view, example.problem, formula=own[0].formula, width=width))
         else:
             traces.append([])
-    return Explanation(example, traces, candidates)
+    return Explanation(example, steps=traces, found=found, candidates=candidates)

@@ -176,7 +176,6 @@ def _student(config: Config, encoder: Encoder, decoders: list[Decoder[Any]]) -> 
         beta=config.beta,
         temperature=config.temperature,
         smoothing=config.smoothing,
-        vote=config.vote,
     )
     significance = SignificanceHead(encoder.size) if config.significance else None
     return Student(encoder=encoder, decoders=decoders, masks=masks, recipe=recipe, significance=significance)

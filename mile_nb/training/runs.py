@@ -29,7 +29,7 @@ from ..scoring.evaluation import evaluate
 from ..scoring.results import run_record
 from ..solver import Solver
 from .callbacks import Callback, check_callbacks
-from .confidence import calibrate, fit_verifier
+from .confidence import fit_ranking
 from .examples import report_skipped, training_problems, with_needed_operators
 from .fine_tuning import extend, fine_tuning_outcome, inherit
 from .initialisation import new_solver
@@ -69,10 +69,9 @@ def starting_solver(config: Config, data: Dataset, progress: bool) -> tuple[Solv
 def calibrate_and_save(solver: Solver, data: Dataset, folder: Path | None, seconds: float) -> None:
     "Calibrate a trained solver and, given a folder, save it with its record. The run has taken `seconds` so far."
     started = time.perf_counter()
-    fit_verifier(solver, data)
     evaluations = {}
-    if data.valid:
-        evaluations["valid"] = calibrate(solver, evaluate(solver, data.valid))
+    if valid := fit_ranking(solver, data):
+        evaluations["valid"] = valid
     if folder is None:
         return
     save_solver(solver, folder)

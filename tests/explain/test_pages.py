@@ -50,3 +50,9 @@ def test_the_printed_probabilities_are_those_of_the_steppers_last_frame():
 
 def test_a_stepper_is_small_enough_for_a_lesson_to_show_several():
     assert len(solve(BAKER.text).explain()._repr_html_()) < 60_000
+
+
+@pytest.mark.parametrize(("model", "verified"), [("en", True), ("en-1", False)])
+def test_the_last_frame_shows_the_verifiers_part_if_there_is_one(model, verified):
+    last_frame = Html(solve(BAKER.text, model=model).explain()._repr_html_().rpartition("<details>")[2])
+    assert ("after the verifier" in last_frame.text) == verified

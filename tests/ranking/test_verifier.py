@@ -9,16 +9,17 @@ from helpers import tiny
 
 from mile_nb import Config, Problem, Solver, evaluate, load_dataset, train
 from mile_nb.decoders.search import Candidate
+from mile_nb.ranking.fitting import cross_fit
+from mile_nb.ranking.ranker import rank
 from mile_nb.ranking.verifier import Verifier, fit_expectations, fit_weights
-from mile_nb.training.confidence import unverified
 
 
 def beam(text, *equations):
     """A problem whose label is the last equation, and a beam that ranks the equations as they are given."""
     candidates = []
-    for rank, equation in enumerate(equations):
+    for place, equation in enumerate(equations):
         formula = Problem.from_text(text, equation).formula
-        candidates.append(Candidate(formula, formula.value(), math.log(0.3) - 0.2 * rank))
+        candidates.append(Candidate(formula, formula.value(), math.log(0.3) - 0.2 * place))
     return Problem.from_text(text, equations[-1]), candidates
 
 
@@ -26,9 +27,17 @@ def taking_away(whole, part):
     return beam(f"Ada has {whole} rolls and sells {part}. How many are left?", f"{part}-{whole}", f"{whole}-{part}")
 
 
+def marks(beams):
+    return [[each.value == problem.answer for each in candidates] for problem, candidates in beams]
+
+
+def ranked_by(verifier, problem, candidates):
+    return rank([(problem, candidates)], "best", verifier)[0]
+
+
 def test_before_it_is_fitted_it_only_pools_equal_answers():
     problem, candidates = beam("Ada has 9 and 4.", "9-4", "9+4", "4+9")
-    ranked = Verifier().rerank(problem, candidates)
+    ranked = ranked_by(Verifier(), problem, candidates)
     assert [each.value for each in ranked] == [13, 13, 5]
     assert ranked[-1].log_probability == pytest.approx(candidates[0].log_probability)
 
@@ -36,9 +45,10 @@ def test_before_it_is_fitted_it_only_pools_equal_answers():
 def test_it_learns_to_refuse_a_negative_answer_and_keeps_the_beams_total():
     verifier = Verifier()
     hopeless = (taking_away(9, 4)[0], taking_away(9, 4)[1][:1])
-    fit_weights(verifier, [hopeless, *[taking_away(20 + count, 3 + count) for count in range(10)]])
+    beams = [hopeless, *[taking_away(20 + count, 3 + count) for count in range(10)]]
+    fit_weights(verifier, beams, marks(beams))
     problem, candidates = taking_away(72, 45)
-    ranked = verifier.rerank(problem, candidates)
+    ranked = ranked_by(verifier, problem, candidates)
     assert [each.value for each in ranked] == [27, -27]
     totals = [sum(math.exp(each.log_probability) for each in found) for found in (ranked, candidates)]
     assert totals[0] == pytest.approx(totals[1])
@@ -53,16 +63,32 @@ def test_it_learns_what_a_question_expects():
     beams = [each for count in range(3, 23) for each in both_questions(count, 4 * count)]
     verifier = Verifier()
     fit_expectations(verifier, [problem for problem, _ in beams])
-    fit_weights(verifier, beams)
-    assert [verifier.rerank(*each)[0].value for each in both_questions(50, 250)] == [pytest.approx(0.2), 5]
+    fit_weights(verifier, beams, marks(beams))
+    assert [ranked_by(verifier, *each)[0].value for each in both_questions(50, 250)] == [pytest.approx(0.2), 5]
 
 
 def test_nothing_to_learn_from_leaves_it_as_it_was():
     verifier = Verifier()
     unlabelled = Problem.from_text("Ada has 9 and 4.")
     fit_expectations(verifier, [unlabelled])
-    fit_weights(verifier, [(unlabelled, taking_away(9, 4)[1]), (unlabelled, [])])
+    beams = [(unlabelled, taking_away(9, 4)[1]), (unlabelled, [])]
+    fit_weights(verifier, beams, marks(beams))
     torch.testing.assert_close(verifier.state_dict(), Verifier().state_dict())
+
+
+def test_a_beams_own_answer_has_no_part_in_its_validation_ranking():
+    problem, candidates = taking_away(72, 45)
+    beams = [(problem, candidates), *[(problem, [])] * 4]
+    verifier = Verifier()
+    held_out = cross_fit(verifier, beams, marks(beams))
+    assert held_out[0][0].value == -27
+    assert ranked_by(verifier, problem, candidates)[0].value == 27
+
+
+def test_a_stray_number_goes_to_the_back_also_after_the_verifier():
+    problem, (favourite, other) = taking_away(72, 45)
+    ranked = ranked_by(Verifier(), problem, [replace(favourite, uses_stray_number=True), other])
+    assert [each.value for each in ranked] == [27, -27]
 
 
 @pytest.mark.parametrize("decoder", ["mile", "tree"])
@@ -76,8 +102,7 @@ def test_a_run_fits_it_saves_it_and_hands_it_on_to_fine_tuning(decoder, tmp_path
     assert loaded.solve(data.test) == solver.solve(data.test)
     assert loaded.solve(data.test[0]).explain()._repr_html_()
 
-    with unverified(loaded):
-        without = evaluate(loaded, data.valid).answer_accuracy
+    without = evaluate(loaded.without_verifier(), data.valid).answer_accuracy
     assert evaluate(loaded, data.valid).answer_accuracy > without
 
     few = replace(data, train=data.train[:16], valid=data.valid[:5])

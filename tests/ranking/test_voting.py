@@ -47,3 +47,8 @@ def test_the_report_scores_each_decoder_and_each_vote():
         "right_formulas_among_winners": 1,
         "right_formulas_in_beams": 2,
     }
+
+
+def test_two_small_answers_are_not_pooled():
+    small = [candidate("1/20000", 0.3, 0), candidate("1/30000", 0.3, 0), candidate("5", 0.4, 0)]
+    assert vote(small, "pool")[0].value == 5

@@ -9,26 +9,31 @@ from helpers import BAKER, tiny
 
 from mile_nb import Formula, MileError, Solution, Solver, ensemble, evaluate, train
 from mile_nb.decoders.search import Candidate
-from mile_nb.ensembles import pool_solutions
+from mile_nb.ranking.ranker import join_members, rank
 
 
 def reply(*guesses):
-    """A solution from (answer, probability, decoder) triples."""
+    """A member's candidates from (answer, probability, decoder) triples."""
     candidates = [
         Candidate(Formula.from_infix(str(answer)), Fraction(answer), math.log(probability), decoder)
         for answer, probability, decoder in guesses
     ]
-    return Solution(BAKER, tuple(candidates))
+    return candidates
+
+
+def pooled_from(*by_member):
+    (ranked,) = rank([(BAKER, join_members(by_member))], "pool")
+    return Solution(BAKER, tuple(ranked))
 
 
 def test_the_answer_with_the_highest_mean_probability_wins():
-    pooled = pool_solutions([reply((1, 0.6, 0), (2, 0.4, 0)), reply((3, 0.55, 0), (2, 0.45, 0))], None)
+    pooled = pooled_from(reply((1, 0.6, 0), (2, 0.4, 0)), reply((3, 0.55, 0), (2, 0.45, 0)))
     assert pooled.answer == 2
     assert pooled.probability == pytest.approx(0.425)
 
 
 def test_a_member_with_two_decoders_has_one_vote():
-    assert pool_solutions([reply((1, 0.6, 0), (1, 0.6, 1)), reply((2, 0.7, 0))], None).answer == 2
+    assert pooled_from(reply((1, 0.6, 0), (1, 0.6, 1)), reply((2, 0.7, 0))).answer == 2
 
 
 @pytest.fixture(scope="module")
