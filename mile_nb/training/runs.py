@@ -112,8 +112,6 @@ def train(
     with accelerator.main_process_first():  # one process downloads and fills caches, and the others find them
         data = data or load_dataset(config.data, config.fold)
 
-    if run:
-        data = run.as_first_read(data)
     claim = run.claimed(data, lock=accelerator.is_main_process) if run else nullcontext()
     with claim:
         if run and run.finished:

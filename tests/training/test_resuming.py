@@ -15,7 +15,7 @@ from filelock import FileLock
 from helpers import INPUTS, flip_a_byte, tiny
 from safetensors.torch import load_file, save
 
-from mile_nb import Config, Dataset, MileError, Solver, train
+from mile_nb import Dataset, MileError, Solver, train
 from mile_nb.course.examples import BAKER, CLUB
 from mile_nb.scoring.results import read_result
 from mile_nb.training import loop
@@ -151,13 +151,3 @@ def test_a_finished_run_opens_from_a_read_only_folder(broken, few, read_only):
     finished = train(CONFIG, broken, data=few, progress=False)
     read_only()
     assert train(CONFIG, broken, data=few, progress=False).history == finished.history
-
-
-def test_a_run_of_the_first_release_resumes_on_a_file_that_is_read_better_today(tmp_path, monkeypatch):
-    shutil.copytree(INPUTS / "first_edition", tmp_path, dirs_exist_ok=True)
-    monkeypatch.chdir(tmp_path)
-    sizes = {"embedding_size": 4, "encoder_size": 4, "decoder_size": 4, "memory_size": 4, "layers": 1}
-    config = Config("class.csv", preset="quick", epochs=2, min_count=1, **sizes)
-    for _ in ("resumed", "finished"):
-        losses = [point["loss"] for point in train(config, "interrupted", progress=False).history]
-        assert losses == pytest.approx(json.loads((tmp_path / "losses.json").read_text()), rel=1e-4)
