@@ -14,7 +14,7 @@ from ..data.characters import language
 from ..data.problems import Problem, constants_in
 from ..data.unread import reading_doubts
 from ..formulas.formula import Formula
-from .signs import unknown_share, word_ids
+from .signs import unknown_share
 
 # %% ../../nbs/toolkit/ranking/doubts.ipynb #b1d94f16
 _LANGUAGES = {"en": "English", "zh": "Chinese"}
@@ -26,7 +26,7 @@ def text_doubts(example: Example) -> tuple[str, ...]:
     text = example.problem.text
     own_language = example.vocabulary.language
     doubts = []
-    if not word_ids(example):
+    if not any(token.text.isalpha() for token in example.tokens):
         doubts.append("the text has no words")
     elif language(text) != own_language:
         doubts.append(f"the model reads {_LANGUAGES[own_language]}, and the text is in another language")
