@@ -3017,8 +3017,6 @@ d = { 'settings': {'branch': 'main', 'doc_baseurl': '/', 'doc_host': '', 'git_ur
                                                                                               'mile_nb/training/run_folder.py'),
                                              'mile_nb.training.run_folder.RunFolder._stage': ( 'toolkit/training/run_folder.html#runfolder._stage',
                                                                                                'mile_nb/training/run_folder.py'),
-                                             'mile_nb.training.run_folder.RunFolder.as_first_read': ( 'toolkit/training/run_folder.html#runfolder.as_first_read',
-                                                                                                      'mile_nb/training/run_folder.py'),
                                              'mile_nb.training.run_folder.RunFolder.claimed': ( 'toolkit/training/run_folder.html#runfolder.claimed',
                                                                                                 'mile_nb/training/run_folder.py'),
                                              'mile_nb.training.run_folder.RunFolder.finished': ( 'toolkit/training/run_folder.html#runfolder.finished',

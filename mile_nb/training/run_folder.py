@@ -9,8 +9,8 @@ __all__ = ['RUN_FORMAT', 'RunFolder', 'save_solver', 'load_finished_run']
 import hashlib
 import zlib
 from collections.abc import Iterator
-from contextlib import AbstractContextManager, contextmanager, suppress
-from dataclasses import asdict, replace
+from contextlib import AbstractContextManager, contextmanager
+from dataclasses import asdict
 from pathlib import Path
 from typing import Any
 
@@ -18,8 +18,7 @@ from filelock import FileLock, Timeout
 from pydantic import BaseModel
 
 from ..data.splits import Dataset
-from ..edition import first_edition
-from ..errors import DataError, ModelError
+from ..errors import ModelError
 from ..files import check_free, check_schema, make_folder, read_versioned, write_json
 from ..model.config import Config, stored_config
 from ..scoring.results import read_run
@@ -68,19 +67,6 @@ class RunFolder:
         if causes:
             listed = ", ".join(causes[:4])
             raise ModelError(f"{self.path} is not empty: it holds a run with {listed}. Choose another folder")
-
-    def as_first_read(self, data: Dataset) -> Dataset:
-        "The problems as this run first read them, if it was begun under the first edition of the reading rules."
-        if data.read_again is None or not self.record.is_file():
-            return data
-        stored = read_versioned(self.record, RUN_FORMAT, ModelError).get("data")
-        if stored == _digest(data):
-            return data
-        with first_edition(), suppress(DataError):
-            earlier = data.read_again()
-            if stored == _digest(earlier):
-                return replace(earlier, name=data.name)
-        return data
 
     def _lock(self) -> AbstractContextManager[Any]:
         make_folder(self.path)
