@@ -6,20 +6,22 @@
 __all__ = ['Record', 'COLUMNS', 'solve_all', 'csv_lines', 'json_lines', 'check_new_table', 'write_answers']
 
 # %% ../../nbs/toolkit/cli/answer_files.ipynb #8df6675d
+import codecs
 import csv
 import io
 import sys
 from collections.abc import Iterable, Iterator, Sequence
+from contextlib import contextmanager, suppress
 from dataclasses import replace
-from itertools import chain
 from pathlib import Path
 from typing import Any
 
+from filelock import FileLock, Timeout
 from tqdm import tqdm
 
 from ..data.problems import Problem
 from ..errors import DataError
-from ..files import strict_json, write_atomically
+from ..files import make_folder, strict_json, write_atomically
 from ..solver import Solver, solve_by_language
 
 # %% ../../nbs/toolkit/cli/answer_files.ipynb #6ce9f0d0
@@ -81,10 +83,35 @@ def check_new_table(path: Path) -> None:
         raise DataError(f"{path} exists: choose another name, or remove it")
 
 
-def write_answers(path: Path, records: Iterable[Record], columns: Sequence[str] = COLUMNS) -> None:
-    "Write a new CSV or JSON Lines file, by its suffix. It appears only when it is whole."
-    check_new_table(path)
-    byte_order_mark = "\ufeff"  # tells Excel that the file is UTF-8
+@contextmanager
+def _reserved(path: Path) -> Iterator[None]:
+    make_folder(path.parent)
+    lock_path = path.with_name(f".{path.name}.lock")
+    try:
+        lock = FileLock(lock_path).acquire(timeout=0)
+    except Timeout:
+        raise DataError(f"another command is writing {path}: choose another name") from None
+    except OSError as error:
+        raise DataError(f"cannot write {path}: {error.strerror}") from error
+    try:
+        with lock:
+            yield
+    finally:
+        with suppress(OSError):
+            lock_path.unlink()
+
+
+def _content(path: Path, records: Iterable[Record], columns: Sequence[str]) -> Iterator[bytes]:
     is_csv = path.suffix.lower() == ".csv"
-    lines = chain([byte_order_mark], csv_lines(records, columns)) if is_csv else json_lines(records)
-    write_atomically(path, (line.encode(errors="replace") for line in lines))
+    if is_csv:
+        yield codecs.BOM_UTF8  # tells Excel that the file is UTF-8
+    for line in csv_lines(records, columns) if is_csv else json_lines(records):
+        yield line.encode(errors="replace")
+    check_new_table(path)  # another program may have made it in the meantime
+
+
+def write_answers(path: Path, records: Iterable[Record], columns: Sequence[str] = COLUMNS) -> None:
+    "Write a new CSV or JSON Lines file, by its suffix. It appears only when it is whole, and never replaces another."
+    check_new_table(path)
+    with _reserved(path):
+        write_atomically(path, _content(path, records, columns))

@@ -11,9 +11,11 @@ from collections.abc import Sequence
 from pathlib import Path
 
 import pooch
+from requests.exceptions import HTTPError, InvalidSchema, InvalidURL, ProxyError
 
 from ..cache import cache_folder
 from ..errors import DataError
+from ..progress import say
 
 # %% ../../nbs/toolkit/datasets/downloads.ipynb #fa5e1837
 _GRAPH2TREE = "https://raw.githubusercontent.com/2003pro/Graph2Tree/05b48a1608b1ad8cd7a7246910d0ebfad63ff051/"
@@ -112,18 +114,28 @@ def _check_given(names: Sequence[str], folder: Path) -> None:
             raise DataError(f"{path} has the wrong checksum: replace it with {url}")
 
 
+def _cause(error: Exception) -> str:
+    "Why a download failed."
+    if isinstance(error, HTTPError) and error.response is not None:
+        return f"the server answered {error.response.status_code} {error.response.reason}"
+    if isinstance(error, ProxyError | InvalidURL | InvalidSchema):
+        return f"the proxy cannot be used, so check HTTPS_PROXY ({error})"
+    if "hash of downloaded file" in str(error):
+        return "what arrived has the wrong checksum"
+    return str(error)
+
+
 def _download(names: Sequence[str], folder: Path) -> None:
     for name in names:
         url, checksum = SOURCES[name]
         path = folder / name
+        if not path.is_file():
+            say(f"downloading {name}")
         try:
-            pooch.retrieve(url, known_hash=checksum, fname=path.name, path=path.parent, progressbar=True)
-        except ValueError as error:
+            pooch.retrieve(url, known_hash=checksum, fname=path.name, path=path.parent)
+        except (OSError, ValueError) as error:
             cure = _how_to_supply(name, names, folder)
-            raise DataError(f"the download of {name} has the wrong checksum. {cure}") from error
-        except OSError as error:
-            cure = _how_to_supply(name, names, folder)
-            raise DataError(f"cannot download {name}. {cure}") from error
+            raise DataError(f"cannot download {name}: {_cause(error)}. {cure}") from error
 
 
 def fetch(*names: str) -> list[Path]:

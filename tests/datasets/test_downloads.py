@@ -11,12 +11,23 @@ from mile_nb import MileError, load_dataset
 from mile_nb.datasets import downloads
 
 
+class Handler(SimpleHTTPRequestHandler):
+    def do_CONNECT(self):  # as a proxy that wants a password
+        self.send_error(407)
+
+    def do_GET(self):
+        if self.path.endswith("?busy"):
+            self.send_error(429)
+        else:
+            super().do_GET()
+
+
 @pytest.fixture
 def served(tmp_path, monkeypatch):
     """The one data file that this machine serves, in place of the real sources."""
     path = tmp_path / "served.json"
     path.write_text("[1]")
-    server = HTTPServer(("127.0.0.1", 0), partial(SimpleHTTPRequestHandler, directory=tmp_path))
+    server = HTTPServer(("127.0.0.1", 0), partial(Handler, directory=tmp_path))
     threading.Thread(target=server.serve_forever, args=(0.01,), daemon=True).start()
     source = (f"http://127.0.0.1:{server.server_port}/served.json", hashlib.sha256(b"[1]").hexdigest())
     monkeypatch.setattr(downloads, "SOURCES", dict.fromkeys([*downloads.SOURCES, "toy/a.json"], source))
@@ -59,3 +70,21 @@ def test_a_given_folder_is_checked_and_never_changed(served, tmp_path, monkeypat
     with pytest.raises(MileError, match="wrong checksum"):
         downloads.fetch("toy/a.json")
     assert (tmp_path / "toy/a.json").read_text() == "mine"
+
+
+@pytest.mark.parametrize(
+    ("proxy", "cause"),
+    [(None, "answered 429 Too Many Requests"), ("http://{host}", "HTTPS_PROXY.*407"), ("http://", "HTTPS_PROXY")],
+    ids=["busy server", "proxy that refuses", "proxy without a host"],
+)
+def test_a_failed_download_names_its_real_cause(served, monkeypatch, proxy, cause):
+    url, checksum = downloads.SOURCES["toy/a.json"]
+    if proxy:
+        monkeypatch.setenv("https_proxy", proxy.format(host=url.split("/")[2]))
+        monkeypatch.setenv("no_proxy", "")
+        monkeypatch.delenv("NO_PROXY", raising=False)
+        url = url.replace("http:", "https:")
+    downloads.SOURCES["toy/a.json"] = (f"{url}?busy", checksum)
+    with pytest.raises(MileError, match=cause) as caught:
+        downloads.fetch("toy/a.json")
+    assert "checksum" not in str(caught.value)
