@@ -4,7 +4,7 @@
 
 # %% auto #0
 __all__ = ['BAKER', 'CLUB', 'practice_problems', 'course_vocabulary', 'batch_of', 'small_encoder', 'gold_of', 'train_briefly',
-           'action_names', 'interrupted_at']
+           'action_names', 'interrupted_at', 'new_folder']
 
 # %% ../../nbs/toolkit/course/examples.ipynb #95dc9c33
 import _thread
@@ -23,6 +23,7 @@ from ..data.problems import Problem
 from ..data.tokens import Vocabulary
 from ..datasets.synthetic.starter import generate
 from ..encoders.recurrent import RecurrentEncoder, TokenEmbedding
+from ..files import make_folder
 from ..interfaces import Decoder, Encoder
 
 # %% ../../nbs/toolkit/course/examples.ipynb #451addcf
@@ -107,3 +108,13 @@ def interrupted_at(path: Path) -> Iterator[None]:
         print("interrupted")
     finally:
         over.set()
+
+# %% ../../nbs/toolkit/course/examples.ipynb #a6aee602
+def new_folder(name: str) -> Path:
+    "Make the first of `runs/NAME-1`, `runs/NAME-2` and so on that does not exist yet."
+    number = 1
+    while Path("runs", f"{name}-{number}").exists():
+        number += 1
+    folder = Path("runs", f"{name}-{number}")
+    make_folder(folder)
+    return folder

@@ -8,6 +8,7 @@ __all__ = ['Exercise', 'check_exercise', 'check']
 # %% ../../nbs/toolkit/course/exercises.ipynb #ac4da94f
 import random
 import reprlib
+import warnings
 from collections.abc import Callable, Iterator, Mapping, Sequence
 from contextlib import contextmanager
 from copy import deepcopy
@@ -136,7 +137,7 @@ class _CopyComputedTensors(TorchFunctionMode):
 def _call(function: Callable[..., Any], arguments: tuple[Any, ...], seed: int) -> Any:
     with _CopyComputedTensors():
         arguments = deepcopy(arguments)
-    with _seeded(seed):
+    with _seeded(seed), warnings.catch_warnings(action="ignore"):
         result = function(*arguments)
         return list(result) if isinstance(result, Iterator) else result
 

@@ -1,9 +1,13 @@
 """An assignment's solution earns full marks, and the students' copy earns none and gives nothing away."""
 
+import shutil
+import sys
+
 import nbformat
 import pytest
 from course_notebooks import ASSIGNMENTS, NBS, name_of, outputs_of, read
 from forked_kernels import execute
+from nbgrader import preprocessors
 from nbgrader.utils import determine_grade, is_grade, is_solution
 
 from mile_nb.course.assignments import main, own_work, student_copy
@@ -68,11 +72,47 @@ def test_the_command_writes_every_copy_and_keeps_one_that_was_worked_on(tmp_path
     assert read(copies[0]).cells
 
 
-def test_the_command_never_replaces_the_originals(capsys):
-    before = ASSIGNMENTS[0].read_bytes()
-    assert main([str(NBS / "assignments"), "--force"]) == 2
+@pytest.mark.parametrize("path", ASSIGNMENTS, ids=name_of)
+def test_a_students_copy_is_the_one_that_nbgrader_makes(path):
+    theirs = read(path)
+    for step in (preprocessors.ClearSolutions, preprocessors.ClearHiddenTests, preprocessors.ClearMarkScheme):
+        theirs, _ = step().preprocess(theirs, {})
+    assert [cell.source for cell in blank(path).cells] == [cell.source for cell in theirs.cells]
+
+
+@pytest.fixture
+def edited(tmp_path):
+    """An original in a lecturer's copy of the course, with a changed title."""
+    shutil.copytree(NBS / "assignments", tmp_path / "mile_course/assignments")
+    path = tmp_path / "mile_course/assignments/03_search.ipynb"
+    path.write_text(path.read_text("utf-8").replace("# Assignment 3", "# Our homework"), "utf-8")
+    return path
+
+
+@pytest.mark.parametrize("working_folder", [".", "mile_course", "mile_course/assignments"])
+def test_the_command_hands_out_a_lecturers_edits(edited, working_folder, tmp_path, monkeypatch):
+    monkeypatch.chdir(tmp_path / working_folder)
+    monkeypatch.setitem(sys.modules, "nbgrader", None)  # someone who studies alone does not have it
+    shutil.copy(edited, edited.with_name("extra.ipynb"))
+    assert main([]) == 0
+    for name in (edited.name, "extra.ipynb"):
+        assert read(f"handouts/{name}").cells[0].source.startswith("# Our homework")
+
+
+@pytest.mark.parametrize("source", [[], ["--source", str(NBS / "assignments")]])
+def test_the_command_never_replaces_an_original(edited, source, monkeypatch, capsys):
+    monkeypatch.chdir(edited.parent)
+    before = edited.read_bytes()
+    assert main([".", "--force", *source]) == 2
     assert "originals" in capsys.readouterr().err
-    assert ASSIGNMENTS[0].read_bytes() == before
+    assert edited.read_bytes() == before
+
+
+def test_a_solution_that_is_not_closed_is_not_handed_out(edited, tmp_path, capsys):
+    edited.write_text(edited.read_text("utf-8").replace("### END SOLUTION", "", 1), "utf-8")
+    assert main([str(tmp_path / "out"), "--source", str(edited.parent)]) == 2
+    assert "without its partner" in capsys.readouterr().err
+    assert not (tmp_path / "out").exists()
 
 
 def test_handing_the_job_to_the_package_fails():

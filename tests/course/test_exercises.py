@@ -2,6 +2,7 @@
 
 import random
 import sys
+import warnings
 from dataclasses import make_dataclass
 from fractions import Fraction
 from types import SimpleNamespace
@@ -97,6 +98,15 @@ def test_an_exercise_may_bring_its_own_comparison(feedback):
 
     assert feedback([2, 1], reference=[1, 2], agrees=same_items).startswith("✓")
     assert feedback(3, reference=[1, 2], agrees=same_items).startswith("✗")
+
+
+def test_a_warning_about_the_checks_own_inputs_is_not_shown(feedback, recwarn):
+    def wary(number):
+        warnings.warn("a bad row", stacklevel=1)
+        return cube(number)
+
+    assert feedback(wary, reference=cube, cases=numbers) == "✓ Solved.\n"
+    assert not recwarn
 
 
 def test_an_unknown_exercise_is_named():

@@ -3,12 +3,14 @@
 import os
 import re
 import runpy
+import shutil
 
 import pytest
-from course_notebooks import NBS, NOTEBOOKS, TOOLKIT, exercises_of, name_of, read
+from course_notebooks import EVERY_NOTEBOOK, NBS, NOTEBOOKS, TOOLKIT, exercises_of, name_of, read
 from forked_kernels import execute
 from nbformat.v4 import new_code_cell, new_notebook
 
+from mile_nb import Solver
 from mile_nb.experiments.cells import runs_of
 from mile_nb.experiments.study import open_study
 
@@ -20,6 +22,16 @@ TRAINED = [path for path in EXPERIMENTS if path.stem in ("02_pairs", "04_student
 @pytest.fixture(autouse=True)
 def no_data(monkeypatch):
     monkeypatch.delenv("MILE_DATA", raising=False)
+
+
+@pytest.fixture(scope="session")
+def course(tmp_path_factory):
+    """A copy of the course for pages to run in, since they keep what they train."""
+    return shutil.copytree(NBS, tmp_path_factory.mktemp("course") / "nbs", ignore=shutil.ignore_patterns("runs"))
+
+
+def folder_of(path, course):
+    return course / path.parent.relative_to(NBS)
 
 
 def printed(cell):
@@ -35,18 +47,23 @@ def need_download(name):
         pytest.skip(f"needs {name}, which cannot be downloaded here")
 
 
-def test_the_toolkit_runs():
+@pytest.mark.parametrize("path", EVERY_NOTEBOOK, ids=name_of)
+def test_no_notebook_changes_the_working_folder(path):
+    assert not re.search(r"chdir|%cd|%pushd", "".join(cell.source for cell in read(path).cells))
+
+
+def test_the_toolkit_runs(course):
     # In one kernel, with its names wiped between notebooks: a fresh one for each would mostly import torch.
     whole = new_notebook()
     for path in TOOLKIT:
         whole.cells.append(new_code_cell("%reset -f"))
         whole.cells += [new_code_cell(cell.source) for cell in read(path).cells if cell.cell_type == "code"]
-    execute(whole, NBS / "toolkit")
+    execute(whole, course / "toolkit")
     assert all(cell.execution_count for cell in whole.cells)
 
 
 @pytest.mark.parametrize("path", [path for path in PAGES if path not in TRAINED], ids=name_of)
-def test_a_page_runs_and_each_exercise_fails_blank_and_passes_solved(path):
+def test_a_page_runs_and_each_exercise_fails_blank_and_passes_solved(path, course):
     if path.stem == "14_pretrained_encoder":
         need_download("sentence-transformers/all-MiniLM-L6-v2")
     notebook = read(path)
@@ -55,10 +72,13 @@ def test_a_page_runs_and_each_exercise_fails_blank_and_passes_solved(path):
         check_again = new_code_cell(check.source)
         notebook.cells += [new_code_cell(solution), check_again]
         checks.append((check, check_again))
-    execute(notebook, path.parent)
+    execute(notebook, folder_of(path, course))
     for blank, solved in checks:
         assert printed(blank).startswith("✗"), blank.source
         assert printed(solved).startswith("✓"), printed(solved)
+    if path.stem == "19_your_own_problems":  # its model outlives the kernel, and has learned what the text says
+        tuned = Solver.load(course / "lessons/runs/tuned-1")
+        assert tuned.solve("A goose weighs 7 pounds. How many ounces is that?").answer == 112
 
 
 @pytest.fixture(scope="session")
@@ -71,7 +91,7 @@ def quick_runs(tmp_path_factory):
 
 
 @pytest.mark.parametrize("path", TRAINED, ids=name_of)
-def test_an_experiment_trains_a_readers_runs_in_miniature_and_charts_them(path, quick_runs, monkeypatch):
+def test_an_experiment_trains_a_readers_runs_in_miniature_and_charts_them(path, course, quick_runs, monkeypatch):
     monkeypatch.setenv("MILE_RUNS", str(quick_runs))
     notebook = read(path)
     for cell in notebook.cells:
@@ -80,7 +100,7 @@ def test_an_experiment_trains_a_readers_runs_in_miniature_and_charts_them(path, 
             cell.source += "\ncells = dict(list(cells.items())[:2])"
     charted = next(cell for cell in notebook.cells if "TRAIN = True" in cell.source)
     notebook.cells.append(new_code_cell("print(max(yours.score(label).accuracy for label in cells))"))
-    execute(notebook, path.parent, timeout=600)
+    execute(notebook, folder_of(path, course), timeout=600)
     assert "image/png" in str(charted.outputs)
     assert float(printed(notebook.cells[-1])) > 0.1
 
