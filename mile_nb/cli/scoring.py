@@ -5,102 +5,208 @@
 # %% auto #0
 __all__ = ['evaluate', 'compare']
 
-# %% ../../nbs/toolkit/cli/scoring.ipynb #e65e6e06
+# %% ../../nbs/toolkit/cli/scoring.ipynb #45af21b1
 import sys
+import warnings
 from argparse import Namespace
 from collections.abc import Sequence
 from pathlib import Path
 from typing import TYPE_CHECKING, Any
 
 import mile_nb
-from .commands import MOST_LISTED, file_options, print_json, same_problems
+from .commands import MOST_LISTED, file_options, print_json
 from ..datasets.names import DataName
 from ..errors import DataError
 
 if TYPE_CHECKING:
+    from mile_nb.scoring.comparison import Difference
     from mile_nb.scoring.evaluation import Evaluation
 
-# %% ../../nbs/toolkit/cli/scoring.ipynb #69d69f2e
-def _problems_to_score(arguments: Namespace, config: "mile_nb.Config") -> Sequence["mile_nb.Problem"]:
-    is_file = not DataName.parse(arguments.data).is_named
-    trained_on_it = same_problems(config.data, arguments.data)
-    fold = config.fold if trained_on_it and arguments.fold is None else arguments.fold
-    loaded = mile_nb.load_dataset(arguments.data, fold, **file_options(arguments))
+# %% ../../nbs/toolkit/cli/scoring.ipynb #eb56280a
+def _part(data: "mile_nb.Dataset", arguments: Namespace, held_out: bool) -> Sequence["mile_nb.Problem"]:
     if arguments.split:
-        chosen: Sequence[mile_nb.Problem] = getattr(loaded, arguments.split)
+        chosen: Sequence[mile_nb.Problem] = getattr(data, arguments.split)
         return chosen
-    if not is_file:
-        return loaded.test
+    if DataName.parse(arguments.data).is_named or (held_out and data.test):
+        return data.test
+    return [*data.train, *data.valid, *data.test]
 
-    if trained_on_it:
-        remark = "only its test part is scored" if loaded.test else "this score says nothing about new problems"
+
+def _asked_problems(arguments: Namespace) -> Sequence["mile_nb.Problem"]:
+    "The problems that the flags name, for a model that trained on other data."
+    data = mile_nb.load_dataset(arguments.data, arguments.fold, **file_options(arguments))
+    return _part(data, arguments, held_out=arguments.fold is not None)
+
+
+def _own_problems(solver: "mile_nb.Solver", arguments: Namespace) -> Sequence["mile_nb.Problem"] | None:
+    "The problems that were held out from this model, if it trained on the data and no other fold is asked for."
+    from mile_nb.scoring.held_out import own_split
+
+    if arguments.fold not in (None, solver.config.fold):
+        return None
+    data = own_split(solver, arguments.data, file_options(arguments))
+    if data is None:
+        return None
+    if not arguments.split and not DataName.parse(arguments.data).is_named:
+        remark = "only its test part is scored" if data.test else "this score says nothing about new problems"
         print(f"the model trained on this file: {remark}", file=sys.stderr)
-    if loaded.test and (trained_on_it or fold is not None):
-        return loaded.test
-    return [*loaded.train, *loaded.valid, *loaded.test]
+    return _part(data, arguments, held_out=True)
 
-
-def _evaluation(model: str | Path, arguments: Namespace) -> "Evaluation":
-    solver = mile_nb.Solver.load(model)
-    problems = _problems_to_score(arguments, solver.config)
+# %% ../../nbs/toolkit/cli/scoring.ipynb #7a64e5d3
+def _report_flaws(problems: Sequence["mile_nb.Problem"]) -> None:
     flawed = [problem for problem in problems if problem.place and (problem.defect or problem.answer is None)]
     for problem in flawed[:MOST_LISTED]:
         fate = "counted as wrong" if problem.answer is None else "scored by its answer"
         print(f"{problem.place}, {fate}: {problem.defect or 'it has no answer'}", file=sys.stderr)
     if len(flawed) > MOST_LISTED:
         print(f"and {len(flawed) - MOST_LISTED} more such rows: `mile data` counts their reasons", file=sys.stderr)
-    if solver.trained_on is None:
-        print(f"{model} has no record of its training problems, so it may have seen these", file=sys.stderr)
-    return mile_nb.evaluate(solver, problems, beam=getattr(arguments, "beam", None))
 
-# %% ../../nbs/toolkit/cli/scoring.ipynb #eff1d4f5
+
+def _load(model: str | Path) -> "mile_nb.Solver":
+    solver = mile_nb.Solver.load(model)
+    if solver.trained_on is None:
+        cure = "if it trained on this file, add --split test"
+        print(f"{model} has no record of its training problems, so it may have seen these: {cure}", file=sys.stderr)
+    return solver
+
+
+def _evaluation(
+    solver: "mile_nb.Solver", problems: Sequence["mile_nb.Problem"], beam: int | None = None
+) -> "Evaluation":
+    with warnings.catch_warnings():
+        warnings.filterwarnings("ignore", module=__name__)  # the commands print an evaluation's remarks themselves
+        return mile_nb.evaluate(solver, problems, beam=beam)
+
+# %% ../../nbs/toolkit/cli/scoring.ipynb #2490abac
 def evaluate(arguments: Namespace) -> None:
     "`mile evaluate`"
     from mile_nb.cli.answer_files import check_new_table, write_answers
 
-    out = Path(arguments.out).expanduser() if getattr(arguments, "out", None) else None
+    out = Path(arguments.out).expanduser() if arguments.out else None
     if out:
         check_new_table(out)
-    evaluation = _evaluation(arguments.model, arguments)
+    solver = _load(arguments.model)
+    problems = _own_problems(solver, arguments)
+    if problems is None:
+        problems = _asked_problems(arguments)
+    _report_flaws(problems)
+    evaluation = _evaluation(solver, problems, arguments.beam)
+
     if out:
         frame = evaluation.to_frame()
         records = frame.astype(object).where(frame.notna(), None).to_dict("records")
         write_answers(out, records, columns=list(frame.columns))
         print(f"{len(frame)} rows written to {arguments.out}", file=sys.stderr)
     if arguments.json:
+        for remark in evaluation.remarks:
+            print(remark, file=sys.stderr)
         print_json(evaluation.to_dict())
     else:
         print(evaluation)
 
-# %% ../../nbs/toolkit/cli/scoring.ipynb #eba49565
-def _side(source: str, arguments: Namespace) -> Any:
-    "What `compare` gets for A or for B: the stored results, or new evaluations on `--data`."
-    from mile_nb.scoring.evaluation import seen_remark
-    from mile_nb.scoring.pairing import model_folders
+# %% ../../nbs/toolkit/cli/scoring.ipynb #470d7681
+def _scored_anew(sources: Sequence[str], arguments: Namespace) -> list[list["Evaluation"]]:
+    "For each side, the evaluations of its models on `--data`."
+    from mile_nb.scoring.outcomes import model_folders
+    from mile_nb.scoring.results import problems_digest
 
+    sides: list[list[Evaluation]] = [[] for _ in sources]
+    tests = {}  # the problems of each fold, by their hash
+    strangers = []  # the models that trained on other data, each with its side
+    for side, source in zip(sides, sources, strict=True):
+        for folder in model_folders(source):
+            solver = _load(folder)
+            problems = _own_problems(solver, arguments)
+            if problems is None:
+                strangers.append((side, solver))
+            else:
+                tests[problems_digest(problems)] = problems
+                side.append(_evaluation(solver, problems))
+
+    for problems in list(tests.values()) or [_asked_problems(arguments)]:
+        _report_flaws(problems)
+        for side, solver in strangers:
+            side.append(_evaluation(solver, problems))
+    return sides
+
+# %% ../../nbs/toolkit/cli/scoring.ipynb #856a583b
+def _fine_tuning_data(sources: Sequence[str], arguments: Namespace) -> str | None:
+    "The data on which the first fine-tuned side trained, if there is such a side."
+    from mile_nb.scoring.held_out import own_split
+    from mile_nb.scoring.outcomes import model_folders
+
+    for source in sources:
+        if Path(source).expanduser().is_file():  # a result file, without a model
+            return None
+        solver = mile_nb.Solver.load(model_folders(source)[0])
+        if not solver.config.start_from:
+            continue
+        if own_split(solver, solver.config.data, file_options(arguments)) is None:
+            raise DataError(f"{solver.config.data} is not the file that {source} trained on: name a file with --data")
+        return solver.config.data
+    return None
+
+
+def _sides(sources: Sequence[str], arguments: Namespace) -> Sequence[Any]:
+    "What `compare` gets for each side: its stored results if all can be paired, or else new evaluations."
     if not arguments.data:
-        return source
-    evaluations = [_evaluation(folder, arguments) for folder in model_folders(source)]
-    if remark := seen_remark(evaluations[0].to_dict()):
-        print(f"{source}: {remark}", file=sys.stderr)
-    return evaluations
+        try:
+            for other in sources[1:]:
+                mile_nb.compare(sources[0], other)
+            return sources
+        except DataError:
+            arguments.data = _fine_tuning_data(sources, arguments)
+            if arguments.data is None:
+                raise
+        print(f"scoring every side on {arguments.data}, the data of the fine-tuning", file=sys.stderr)
+
+    sides = _scored_anew(sources, arguments)
+    for source, evaluations in zip(sources, sides, strict=True):
+        for remark in evaluations[0].remarks:
+            print(f"{source}: {remark}", file=sys.stderr)
+    return sides
+
+# %% ../../nbs/toolkit/cli/scoring.ipynb #188e1235
+def _as_record(found: "Difference") -> dict[str, Any]:
+    return {name: getattr(found, name) for name in ("difference", "interval", "verdict", "p_value")}
+
+
+def _print_pair(sources: Sequence[str], accuracies: Sequence[float], found: "Difference") -> None:
+    for letter, source, accuracy in zip("AB", sources, accuracies, strict=True):
+        print(f"{letter}: {accuracy:.1%}  {source}")
+    print(f"A minus B, with its 95% interval: {found}")
+    print(found.verdict if found.verdict == "too close to tell" else f"A is {found.verdict}")
+
+
+def _print_table(sources: Sequence[str], accuracies: Sequence[float], found: Sequence["Difference"]) -> None:
+    width = max(len(name) for name in ("model", *sources))
+    print(f"{'model':{width}}  accuracy  {'minus the first (95% interval)':32}  verdict")
+    print(f"{sources[0]:{width}}  {accuracies[0]:8.1%}")
+    for source, accuracy, difference in zip(sources[1:], accuracies[1:], found, strict=True):
+        print(f"{source:{width}}  {accuracy:8.1%}  {difference!s:32}  {difference.verdict}")
 
 
 def compare(arguments: Namespace) -> None:
     "`mile compare`"
-    from mile_nb.scoring.pairing import mean_accuracy
+    from mile_nb.scoring.outcomes import outcomes_of
 
     if not arguments.data and (arguments.split or arguments.fold is not None):
         raise DataError("--split and --fold go with --data")
-    first = _side(arguments.first, arguments)
-    second = _side(arguments.second, arguments)
-    found = mile_nb.compare(first, second)
-    accuracies = [mean_accuracy(side)[0] for side in (first, second)]
-    if arguments.json:
-        record = {name: getattr(found, name) for name in ("difference", "interval", "verdict", "p_value")}
-        print_json(record | {"accuracies": accuracies})
+    sources = [arguments.first, *(getattr(arguments, "others", None) or [arguments.second])]
+    first, *others = [outcomes_of(side) for side in _sides(sources, arguments)]
+    accuracies = [side.accuracy for side in (first, *others)]
+
+    if len(others) == 1:
+        difference = mile_nb.compare(first, others[0])
+        if arguments.json:
+            print_json(_as_record(difference) | {"accuracies": accuracies})
+        else:
+            _print_pair(sources, accuracies, difference)
         return
-    print(f"A: {accuracies[0]:.1%}  {arguments.first}")
-    print(f"B: {accuracies[1]:.1%}  {arguments.second}")
-    print(f"A minus B, with its 95% interval: {found}")
-    print(found.verdict if found.verdict == "too close to tell" else f"A is {found.verdict}")
+
+    found = [mile_nb.compare(other, first) for other in others]
+    if arguments.json:
+        rows = [{"model": source} | _as_record(each) for source, each in zip(sources[1:], found, strict=True)]
+        print_json({"accuracies": accuracies, "comparisons": rows})
+    else:
+        _print_table(sources, accuracies, found)

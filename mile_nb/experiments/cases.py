@@ -11,13 +11,15 @@ from typing import Any
 
 import pandas as pd
 
-from ..data.problems import Problem, same_answer
+from ..data.problems import Problem
 from ..datasets.loading import load_dataset
 from .probes import case_problems
-from .study import NOT_RUN, Study
+from .study import Study
+from .verdicts import NOT_RUN
 from ..formulas.drawing import as_text
 from ..formulas.formula import Formula
 from ..scoring.evaluation import evaluate, right_answer
+from ..scoring.marking import is_right
 from ..solver import Solver
 
 
@@ -31,9 +33,7 @@ def _in_full(table: pd.DataFrame) -> Any:
 
 def _with_mark(problem: Problem, formula: str | None) -> str:
     "A formula, after a sign that says whether it gives the problem's answer."
-    right = False
-    if formula and problem.answer is not None:
-        right = same_answer(Formula.from_infix(formula).value(), problem.answer)
+    right = formula is not None and is_right(problem, Formula.from_infix(formula).value())
     mark = "✓" if right else "✗"
     return f"{mark} {formula or 'no answer'}".replace(" ", "\u00a0")  # so that it is never wrapped
 

@@ -9,20 +9,26 @@ __all__ = ['STUDY_PRESETS', 'Cell', 'Run', 'runs_of']
 import re
 import zlib
 from collections.abc import Mapping
-from dataclasses import asdict, dataclass, field, replace
+from dataclasses import asdict, dataclass, field, fields, replace
 from itertools import product
 from pathlib import Path
 from typing import Any
 
 from ..data.splits import FOLDS
 from ..datasets.names import DataName
-from ..errors import DataError
+from ..errors import DataError, ModelError
 from ..formulas.operators import DEFAULT_OPERATORS
 from ..model.config import Config, stored_config
 from ..model.presets import improvements
 from ..scoring.results import Result, read_run
 
 STUDY_PRESETS = ("quick", "laptop", "paper")
+_SET_ELSEWHERE = {
+    "encoder": "it is the cell's first argument, as in Cell('gru', 'mile')",
+    "decoder": "it is the cell's second argument, as in Cell('lstm', 'tree')",
+    "data": "give it to the cell itself, as in Cell('lstm', 'mile', data='mawps')",
+    "preset": "the study has the preset, and a cell can ask for best=True",
+}
 
 
 @dataclass(frozen=True)
@@ -45,7 +51,22 @@ class Cell:
     best: bool = False  # trains at the best preset, whichever was asked for; in miniature, with its improvements
     seeds_per_fold: int = 1  # takes the place of `seeds` where the cell has folds
 
+    def __post_init__(self) -> None:
+        if not isinstance(self.settings, Mapping):
+            raise ModelError(
+                f"settings must give each name its value, as in {{'epochs': 5}}, and not {self.settings!r}"
+            )
+        for name in self.settings:
+            if name in _SET_ELSEWHERE:
+                raise ModelError(f"{name} does not belong in a cell's settings: {_SET_ELSEWHERE[name]}")
+            if name not in (each.name for each in fields(Config)):
+                raise ModelError(f"there is no setting {name!r}: give the name of a field of Config")
+        for name in ("seeds", "seeds_per_fold"):
+            count = getattr(self, name)
+            if not isinstance(count, int) or count < 1:
+                raise ModelError(f"{name} must be a whole number, 1 or more, and not {count!r}")
 
+# %% ../../nbs/toolkit/experiments/cells.ipynb #39be3bb1
 _LEFT_TO_TRAINING = [("pretrained", None), ("revision", None), ("fold", None), ("operators", DEFAULT_OPERATORS)]
 
 
@@ -173,7 +194,12 @@ def _has_folds(cell: Cell, preset: str) -> bool:
 
 def runs_of(cell: Cell, preset: str) -> list[Run]:
     "The runs that fill a cell."
-    if _has_folds(cell, preset):
+    has_folds = _has_folds(cell, preset)
+    if "fold" in cell.settings and has_folds:
+        raise ModelError("this cell runs all five folds: leave fold out of its settings")
+    if "seed" in cell.settings and (cell.seeds_per_fold if has_folds else cell.seeds) > 1:
+        raise ModelError("this cell runs several seeds: leave seed out of its settings")
+    if has_folds:
         pairs = product(range(cell.seeds_per_fold), range(FOLDS))
         return [_run(cell, preset=preset, fold=fold, seed=seed) for seed, fold in pairs]
     seeds = min(cell.seeds, 2) if preset == "quick" else cell.seeds

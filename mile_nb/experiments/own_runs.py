@@ -20,6 +20,8 @@ from .study import Study
 def own_study(ours: Study, cells: Mapping[str, Cell], preset: str) -> Study:
     "The experiment of `ours`, with a reader's cells and preset. Nothing is trained yet."
     check_choice("preset", preset, STUDY_PRESETS)
+    if not isinstance(cells, Mapping) or not all(isinstance(cell, Cell) for cell in cells.values()):
+        raise DataError("give each cell a label, as in {'mine': Cell('lstm', 'mile')}")
     if not cells:
         raise DataError("there is no cell to run: keep at least one")
     claims = [(high, low) for high, low in ours.experiment.claims if high in cells and low in cells]

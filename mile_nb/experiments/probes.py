@@ -8,6 +8,7 @@ __all__ = ['CASES', 'case_problems', 'probe']
 # %% ../../nbs/toolkit/experiments/probes.ipynb #90577958
 from collections import Counter
 from collections.abc import Sequence
+from dataclasses import replace
 from typing import Any
 
 from ..data.problems import Problem
@@ -15,8 +16,8 @@ from ..data.splits import Dataset, wording
 from ..datasets.alterations import CHANGES, SIZES
 from ..datasets.names import DataName
 from ..datasets.synthetic.reuse import reuses
-from ..scoring.evaluation import evaluate, right_answer
-from ..scoring.results import Result
+from ..scoring.evaluation import evaluate
+from ..scoring.results import Result, distinct_ids, right_ids
 from ..scoring.student_reports import own_winners
 from ..solver import Solver
 
@@ -109,15 +110,13 @@ def _on_changed_texts(solver: Solver, data: Dataset) -> dict[str, Any]:
     "The scores when only the test problems are changed, by stray numbers or by removing the question."
     scores = {}
     for name, change in CHANGES.items():
-        solutions = evaluate(solver, change(data, ["test"]).test).solutions
-        right = {solution.problem.id for solution in solutions if right_answer(solution)}
+        right = set(right_ids(evaluate(solver, change(data, ["test"]).test)))
         scores[name] = _score_on(data.test, right)
     return scores
 
 # %% ../../nbs/toolkit/experiments/probes.ipynb #550dd3fc
 def _without_verifier(solver: Solver, data: Dataset) -> dict[str, Any]:
-    solutions = evaluate(solver.without_verifier(), data.test).solutions
-    right = {solution.problem.id for solution in solutions if right_answer(solution)}
+    right = set(right_ids(evaluate(solver.without_verifier(), data.test)))
     return {"no verifier": _score_on(data.test, right)}
 
 
@@ -142,6 +141,10 @@ def _for_the_data(solver: Solver, data: Dataset, right: set[str]) -> dict[str, A
 
 def probe(solver: Solver, data: Dataset, result: Result) -> dict[str, Any]:
     "The probes that suit a finished run."
+    if "test" not in result:
+        return {}
+    ids = distinct_ids(data.test)  # those of the result, since a file may use one id twice
+    data = replace(data, test=[replace(problem, id=name) for problem, name in zip(data.test, ids, strict=True)])
     probes = _for_the_data(solver, data, set(result["test"]["right"]))
     if solver.config.verify:
         probes |= _without_verifier(solver, data)

@@ -8,10 +8,9 @@ __all__ = ['runs_folder', 'plan', 'estimate', 'data_of', 'train_run', 'unfinishe
 
 # %% ../../nbs/toolkit/experiments/runner.ipynb #cbe9150c
 import os
-import sys
 from collections.abc import Sequence
-from dataclasses import asdict, replace
-from functools import cache, lru_cache
+from dataclasses import replace
+from functools import cache, lru_cache, partial
 from pathlib import Path
 
 from filelock import FileLock
@@ -26,18 +25,21 @@ from ..encoders.miniature import miniature_bert
 from ..errors import DataError, check_choice
 from .catalogue import EXPERIMENTS
 from .cells import STUDY_PRESETS, Run, runs_of
-from .jobs import Job, check_jobs, run_jobs
+from .pool import Job, check_jobs, run_jobs
 from .probes import probe
 from ..files import make_folder, write_json
 from ..model.config import Config
+from ..progress import say
 from ..scoring.records import CHECKOUT
 from ..scoring.results import read_run
 from ..training.runs import train
 
 # %% ../../nbs/toolkit/experiments/runner.ipynb #5eb8cf16
 def runs_folder(preset: str, out: str | Path | None = None) -> Path:
-    "Where a preset's runs go: under `out`, `MILE_RUNS`, or `runs` in the clone or else in the working folder."
-    default = CHECKOUT / "runs" if CHECKOUT else Path("runs")
+    "Where a preset's runs go: under `out`, `MILE_RUNS` or `runs`. The clone's own notebooks share the clone's."
+    default = Path("runs")
+    if CHECKOUT and Path.cwd().resolve().is_relative_to(CHECKOUT.resolve() / "nbs"):
+        default = CHECKOUT / "runs"
     chosen = out or os.environ.get("MILE_RUNS") or default
     return Path(chosen).expanduser() / preset
 
@@ -136,10 +138,10 @@ def train_run(run: Run, folder: Path, results: Path) -> None:
             config = replace(config, pretrained=str(bert))
         data = data_of(run)
         solver = train(config, out=folder / run.name, data=data, progress=not quick)
-        if run.read_result(results) is None:
-            result = read_run(folder / run.name / "result.json")
-            result["config"]["teacher"] = run.config.teacher  # its name, where it was a path on this machine
-            result["probes"] = probe(solver, data, result)
+        result = read_run(folder / run.name / "result.json")
+        result["config"]["teacher"] = run.config.teacher  # its name, where it was a path on this machine
+        result["probes"] = probe(solver, data, result)
+        if run.read_result(results) is None:  # another command may have filed one meanwhile
             write_json(run.result_file(results), result)
 
 # %% ../../nbs/toolkit/experiments/runner.ipynb #f41ef3a6
@@ -152,9 +154,8 @@ def _with_teachers(runs: Sequence[Run], folder: Path) -> list[Run]:
 
 
 def _as_job(run: Run, folder: Path, results: Path) -> Job:
-    task = {"run": asdict(run), "folder": str(folder), "results": str(results)}
     needed = [folder.resolve() / run.teacher.name] if run.teacher else []
-    return Job(folder.resolve() / run.name, task, after=needed)
+    return Job(folder.resolve() / run.name, partial(train_run, run, folder, results), after=needed)
 
 
 def _duration(minutes: float) -> str:
@@ -175,7 +176,7 @@ def train_runs(runs: Sequence[Run], folder: Path, results: Path, *, jobs: int = 
         run_jobs([_as_job(run, folder, results) for run in to_train], at_once=jobs)
         return
     for count, run in enumerate(to_train, 1):
-        print(f"{count}/{len(to_train)} {run.name}", file=sys.stderr)
+        say(f"{count}/{len(to_train)} {run.name}")
         if not dry_run:
             train_run(run, folder, results)
 
@@ -205,6 +206,6 @@ def run_experiment(
     news = f"{name}, {preset}: {describe_cost(runs, folder, results)}"
     if jobs > 1:
         news += f" one by one, and will run {jobs} at a time"
-    print(news, file=sys.stderr)
+    say(news)
     train_runs(runs, folder, results, jobs=jobs, dry_run=dry_run)
     return results

@@ -7,14 +7,17 @@ __all__ = ['right_answer', 'right_formula', 'wilson_interval', 'seen_remark', 'E
 
 # %% ../../nbs/lessons/10b_evaluation.ipynb #3f8675c0
 import math
+import warnings
 from collections.abc import Iterable, Mapping, Sequence
 from dataclasses import dataclass
 from statistics import fmean
 from typing import TYPE_CHECKING, Any
 
-from ..data.problems import Problem, same_answer
+from ..data.characters import language
+from ..data.problems import Problem
 from ..errors import DataError
 from ..formulas.mutation import canonical_form
+from .marking import is_right
 from ..solution import Solution
 from ..solver import Solver
 
@@ -23,11 +26,8 @@ if TYPE_CHECKING:
 
 # %% ../../nbs/lessons/10b_evaluation.ipynb #b89892b8
 def right_answer(solution: Solution) -> bool:
-    "Whether the winner's value is the known answer."
-    known = solution.problem.answer
-    if known is None or not solution.candidates:
-        return False
-    return same_answer(solution.candidates[0].value, known)
+    "Whether the winner's value is marked as right."
+    return bool(solution.candidates) and is_right(solution.problem, solution.candidates[0].value)
 
 
 def right_formula(solution: Solution, up_to_mutation: bool = False) -> bool:
@@ -55,9 +55,21 @@ def seen_remark(scores: Mapping[str, Any]) -> str:
     if not seen:
         return ""
     remark = f"the model has trained on {seen} of these {scores['total']} problems, perhaps with other numbers"
-    if seen == scores["total"]:
+    if scores.get("unseen_accuracy") is None:
         return f"{remark}: this score says nothing about new problems"
     return f"{remark}: on the other {scores['total'] - seen} it gets {scores['unseen_accuracy']:.1%}"
+
+
+def _in_other_language(solution: Solution, own_language: str) -> bool:
+    text = solution.problem.text
+    has_words = any(character.isalpha() for character in text)
+    return has_words and not solution.computed and language(text) != own_language
+
+
+def _language_remark(count: int, total: int, own_language: str) -> str:
+    own, other = ("Chinese", "English") if own_language == "zh" else ("English", "Chinese")
+    cure = "score each language with its own model"
+    return f"{count} of these {total} problems are in {other} or another language, and the model reads {own}: {cure}"
 
 # %% ../../nbs/lessons/10b_evaluation.ipynb #4f697ca8
 @dataclass(frozen=True, repr=False)
@@ -67,6 +79,8 @@ class Evaluation:
     solutions: Sequence[Solution]
     seen: Sequence[bool] | None = None  # whether the model has trained on each problem's wording, if that is known
     answers_only: bool = False  # true for another system's numbers, which come without formulas
+    language: str = "en"  # the one that the model reads
+    other_language: int = 0  # how many of the problems are in another
 
     @property
     def total(self) -> int:
@@ -114,6 +128,14 @@ class Evaluation:
             return math.nan
         return fmean(right for right, seen in zip(self.correct, self.seen, strict=True) if not seen)
 
+    @property
+    def remarks(self) -> list[str]:
+        "The reasons not to take this score at face value."
+        remarks = [seen_remark(self.to_dict())]
+        if self.other_language:
+            remarks.append(_language_remark(self.other_language, self.total, self.language))
+        return [remark for remark in remarks if remark]
+
     def to_frame(self) -> "pd.DataFrame":
         "A row for each problem, with the other columns of the file that it came from."
         from mile_nb.scoring.frames import solution_frame  # pandas is slow to import
@@ -127,6 +149,7 @@ class Evaluation:
             record[name] = getattr(self, name) if self.has_formulas else None
         record["seen"] = None if self.seen is None else sum(self.seen)
         record["unseen_accuracy"] = None if math.isnan(self.unseen_accuracy) else self.unseen_accuracy
+        record["other_language"] = self.other_language
         return record
 
     def __repr__(self) -> str:
@@ -135,10 +158,7 @@ class Evaluation:
         if self.has_formulas:
             formulas = "{:.1%} ({:.1%} to {:.1%})".format(self.formula_accuracy, *self.formula_interval)
             formulas += f", up to mutation {self.mutation_accuracy:.1%}"
-        lines = [f"{self.total} problems: answers {answers}, formulas {formulas}"]
-        if remark := seen_remark(self.to_dict()):
-            lines.append(remark)
-        return "\n".join(lines)
+        return "\n".join([f"{self.total} problems: answers {answers}, formulas {formulas}", *self.remarks])
 
 # %% ../../nbs/lessons/10b_evaluation.ipynb #0fc387e6
 def problems_to_score(problems: Iterable[Problem]) -> list[Problem]:
@@ -152,6 +172,12 @@ def problems_to_score(problems: Iterable[Problem]) -> list[Problem]:
 def evaluate(solver: Solver, problems: Iterable[Problem], *, beam: int | None = None) -> Evaluation:
     "Solve problems whose answers are known, and score the solutions."
     solutions = solver.solve(problems_to_score(problems), beam=beam)
-    if solver.trained_on is None:
-        return Evaluation(solutions)
-    return Evaluation(solutions, seen=[solution.problem in solver.trained_on for solution in solutions])
+    seen = None
+    if solver.trained_on is not None:
+        seen = [solution.problem in solver.trained_on for solution in solutions]
+
+    own_language = solver.vocabulary.language
+    foreign = sum(_in_other_language(solution, own_language) for solution in solutions)
+    if foreign:
+        warnings.warn(_language_remark(foreign, len(solutions), own_language), stacklevel=2)
+    return Evaluation(solutions, seen=seen, language=own_language, other_language=foreign)

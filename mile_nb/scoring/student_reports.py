@@ -12,12 +12,13 @@ from typing import Any
 import torch
 
 from ..data.batches import collate, prepare
-from ..data.problems import Problem, same_answer
+from ..data.problems import Problem
 from ..decoders.search import Candidate
 from ..devices import device_of
 from ..errors import ModelError
 from ..ranking.voting import vote
 from .evaluation import Evaluation, right_answer
+from .marking import is_right
 from ..solution import Solution
 from ..solver import Solver, batches_by_tokens
 from ..student.significance import used_numbers
@@ -33,9 +34,7 @@ def own_winners(solution: Solution, decoders: int) -> list[Candidate | None]:
 
 def _count_right_formulas(problem: Problem, candidates: Sequence[Candidate | None]) -> int:
     "How many distinct formulas among the candidates give the problem's answer."
-    if problem.answer is None:
-        return 0
-    right = [candidate for candidate in candidates if candidate and same_answer(candidate.value, problem.answer)]
+    right = [candidate for candidate in candidates if candidate and is_right(problem, candidate.value)]
     return len({tuple(candidate.formula.to_prefix()) for candidate in right})
 
 

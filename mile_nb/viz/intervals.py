@@ -13,10 +13,10 @@ from textwrap import fill
 from matplotlib.axes import Axes
 from matplotlib.lines import Line2D
 
-from ..experiments.study import NOT_RUN
+from ..experiments.verdicts import NOT_RUN
 from ..formulas.palette import GREY, INK, MUTED, PALE
 from ..scoring.comparison import Difference
-from ..scoring.records import Score
+from ..scoring.outcomes import Outcomes
 from .plots import panels
 
 # %% ../../nbs/toolkit/viz/intervals.ipynb #4d49bd78
@@ -24,7 +24,7 @@ from .plots import panels
 class Row:
     "One row of a chart."
 
-    ours: Score | Difference | None
+    ours: Outcomes | Difference | None
     published: float | None = None  # in percent, or in points
     colour: str = INK
 
@@ -37,7 +37,7 @@ def _draw_row(axes: Axes, place: int, row: Row) -> None:
     if row.ours is None:
         axes.text(1.01, place, NOT_RUN, transform=margin, va="center", color=MUTED)
         return
-    if isinstance(row.ours, Score):
+    if isinstance(row.ours, Outcomes):
         value = 100 * row.ours.accuracy
         bounds = row.ours.interval
         text = f"{value:.1f}"

@@ -14,9 +14,11 @@ from matplotlib.axes import Axes
 from matplotlib.lines import Line2D
 
 from ..datasets.names import DataName
-from ..experiments.study import NOT_RUN, Study, claim_label
+from ..experiments.study import Study, claim_label
+from ..experiments.verdicts import NOT_RUN
 from ..formulas.palette import GREY, MUTED, PALE, WHITE
-from ..scoring.records import committed, published, score
+from ..scoring.outcomes import outcomes_of
+from ..scoring.records import RESULTS, committed, published
 from .intervals import Row, add_caption, difference_chart, interval_chart
 from .plots import panels
 from .run_charts import decoder_colour
@@ -173,6 +175,6 @@ def headline_chart(data: str = "") -> None:
             test_set = label.partition(":")[0].lower()
             colour = decoder_colour(result["config"]["decoder"])
             theirs = None if system is None else published(test_set)[system]
-            rows[label] = Row(score([result]), theirs, colour)
+            rows[label] = Row(outcomes_of(RESULTS / f"{run_name}.json"), theirs, colour)
     xlabel = "answer accuracy on the test set (%)"
     interval_chart(rows, title="Trained on one CPU core", xlabel=xlabel, caption=_HEADLINE_CAPTION)
