@@ -2,7 +2,18 @@
 
 from pathlib import Path
 
+from mile_nb.experiments import runner
+
 WORDS = ["experiment", "memory", "--preset", "quick", "--out", "runs"]
+
+
+def test_only_the_clones_own_notebooks_save_their_runs_in_the_clone(tmp_path, monkeypatch):
+    monkeypatch.delenv("MILE_RUNS", raising=False)
+    monkeypatch.setattr(runner, "CHECKOUT", tmp_path)
+    for folder, home in [("nbs/experiments", "runs"), ("mile_course/experiments", "mile_course/experiments/runs")]:
+        (tmp_path / folder).mkdir(parents=True)
+        monkeypatch.chdir(tmp_path / folder)
+        assert runner.runs_folder("quick").resolve() == (tmp_path / home / "quick").resolve()
 
 
 def test_shards_cover_an_experiment_and_finished_runs_are_skipped(mile):

@@ -5,20 +5,20 @@ from dataclasses import asdict
 
 import pytest
 
-from mile_nb import MileError
+from mile_nb import compare
 from mile_nb.experiments.catalogue import EXPERIMENTS, Experiment
 from mile_nb.experiments.cells import Cell, runs_of
-from mile_nb.experiments.study import Study, claim_table, leaderboard, score_table
-from mile_nb.scoring.records import committed, compare, score
+from mile_nb.experiments.study import Study, claim_table, leaderboard, open_study, score_table
+from mile_nb.experiments.verdicts import judge, judge_thesis
+from mile_nb.scoring.comparison import Difference
+from mile_nb.scoring.records import RESULTS, committed
 
 CELLS = {"a": Cell("lstm", "mile"), "b": Cell("lstm", "tree"), "c": Cell("lstm", "lstm"), "d": Cell("gru", "tree")}
 
 
-def result(right, total, fold=None, seed=0):
+def result(right, total):
     real = committed("math23k-lstm-mile")
-    config = real["config"] | {"data": "mawps", "fold": fold, "seed": seed}
-    test = real["test"] | {"right": list(right), "total": total}
-    return real | {"config": config, "test": test}
+    return real | {"test": real["test"] | {"right": list(right), "total": total, "answer_accuracy": len(right) / total}}
 
 
 @pytest.fixture
@@ -44,13 +44,13 @@ def test_a_claims_verdict_is_that_of_its_difference(study_of):
     study = study_of("ab", "ba", "ac", "ad")
     verdicts = [difference and difference.verdict for difference in study.differences().values()]
     assert verdicts == ["better", "worse", "too close to tell", None]
-    expected = ["holds", "does not hold", "too close to tell at this budget", "not run"]
+    expected = ["holds", "does not hold", "too close to tell", "not run"]
     assert claim_table(study).verdict.tolist() == expected
 
 
 def test_a_thesis_holds_with_all_its_claims_and_falls_with_one(study_of):
     assert ": holds" in study_of("ab").verdict()
-    assert ": too close" in study_of("ab", "ac").verdict()
+    assert ": holds in part (1 for, 1 too close)" in study_of("ab", "ac").verdict()
     assert "undecided" in study_of("ab", "ad").verdict()
     assert "does not hold" in study_of("ba", "ad").verdict()
     assert "no claim" in study_of().verdict()
@@ -68,23 +68,31 @@ def test_a_partial_set_of_folds_has_no_score_and_stays_off_the_leaderboard(tmp_p
     assert list(leaderboard(Study(EXPERIMENTS["best"], "laptop", tmp_path)).index) == ["gru-tree"]
 
 
-def test_folds_are_pooled_and_only_like_runs_are_compared():
-    ours = [result("ab", 4, fold=0), result("xyz", 6, fold=1)]
-    theirs = [result("a", 4, fold=0), result("xy", 6, fold=1)]
-    assert score(ours).accuracy == 0.5
-    assert compare(score(ours), score(theirs)).value == 0.2
-    with pytest.raises(MileError, match="different problems"):
-        compare(score(ours[:1]), score(theirs[1:]))
+def test_a_study_compares_as_the_command_does_over_every_seed():
+    three_seeds = [RESULTS / f"math23k-lstm-mile{seed}.json" for seed in ("", "-seed1", "-seed2")]
+    study = open_study("pairs")
+    found = study.differences()["LSTM / MILE", "LSTM / LSTM"]
+    assert found == compare(three_seeds, RESULTS / "math23k-lstm-lstm.json")
+    assert found.value == pytest.approx(study.score("LSTM / MILE").accuracy - study.score("LSTM / LSTM").accuracy)
 
 
-def test_seeds_are_averaged_and_their_spread_widens_the_interval():
-    ours = score([result("abc", 4), result("a", 4, seed=1)])
-    theirs = score([result("a", 4), result("a", 4, seed=1)])
-    difference = compare(ours, theirs)  # by problem 0, 1/2, 1/2, 0; by seed 1/2, 0
-    assert ours.accuracy == 0.5
-    assert difference.value == 0.25
-    assert difference.high - 0.25 > 1.96 * (1 / 12 / 4 + 1 / 8 / 2) ** 0.5  # two seeds say little of their spread
+@pytest.mark.parametrize(
+    ("low", "high", "published", "verdict"),
+    [
+        (1, 3, 2, "holds"),
+        (1, 3, None, "holds"),
+        (1, 3, 40, "holds, but smaller than published"),
+        (-1, 1, 2, "published effect ruled out"),
+        (-1, 3, 2, "too close to tell"),
+        (-1, 1, None, "too close to tell"),
+        (-3, -1, 2, "does not hold"),
+    ],
+)
+def test_a_verdict_sets_the_interval_against_zero_and_the_published_effect(low, high, published, verdict):
+    assert judge(Difference((low + high) / 200, low / 100, high / 100, p_value=0.5), published) == verdict
 
 
-def test_scores_with_no_seed_in_common_are_not_compared():
-    assert compare(score([result("a", 4, seed=2)]), score([result("a", 4)])) is None
+def test_a_thesis_with_undecided_claims_says_how_far_it_holds():
+    assert judge_thesis(17 * ["holds"] + 6 * ["too close to tell"]) == "mostly holds"
+    assert judge_thesis(["too close to tell", "published effect ruled out"]) == "published effect ruled out"
+    assert judge_thesis(["too close to tell"]) == "too close to tell"

@@ -9,7 +9,7 @@ import pytest
 
 from mile_nb import MileError, Problem, Solver, compare, evaluate, score
 from mile_nb.scoring.comparison import difference_of_runs
-from mile_nb.scoring.pairing import mean_accuracy
+from mile_nb.scoring.outcomes import outcomes_of
 from mile_nb.scoring.records import RESULTS
 
 
@@ -38,7 +38,7 @@ def test_seeds_that_disagree_widen_the_interval():
     assert steady.difference == pytest.approx(wild.difference)
     assert steady.verdict == "better"
     assert wild.verdict == "too close to tell"
-    _, (low, high) = mean_accuracy([system(right) for right in (240, 300, 360)])
+    low, high = outcomes_of([system(right) for right in (240, 300, 360)]).interval
     assert low < 0.6 < 0.9 < high
 
 

@@ -15,7 +15,7 @@ from helpers import tiny
 from mile_nb import MileError, train
 from mile_nb.experiments.catalogue import EXPERIMENTS, Experiment
 from mile_nb.experiments.cells import Cell
-from mile_nb.experiments.jobs import slot_environments, train_side_by_side
+from mile_nb.experiments.pool import Job, run_jobs, slot_environments, train_side_by_side
 from mile_nb.experiments.runner import run_experiment
 from mile_nb.scoring.results import read_result
 
@@ -82,7 +82,7 @@ def test_a_failed_run_is_named_in_one_line_and_stops_only_its_students(small, tm
 SCHEDULER = """
 import signal, sys
 from mile_nb import Config
-from mile_nb.experiments.jobs import train_side_by_side
+from mile_nb.experiments.pool import train_side_by_side
 signal.signal(signal.SIGINT, signal.default_int_handler)
 train_side_by_side([(Config(sys.argv[1], preset="quick", epochs=100_000), sys.argv[2])], jobs=2)
 """
@@ -100,15 +100,26 @@ def test_no_worker_outlives_its_scheduler_and_the_same_call_resumes(small, tmp_p
         )
         try:
             wait_until(lambda before=saved_before: checkpoint.exists() and checkpoint.stat().st_mtime_ns > before)
-            (worker,) = scheduler.children()
+            workers = scheduler.children()
             scheduler.send_signal(getattr(signal, signal_name))
             scheduler.wait(60)
-            wait_until(lambda process=worker: not is_alive(process))
+            assert workers
+            wait_until(lambda processes=workers: not any(map(is_alive, processes)))
         finally:
             if scheduler.is_running():
                 scheduler.kill()
     first_report = log.read_text("utf-8").partition("training:")[2].splitlines()[0]
     assert "| 0/" not in first_report
+
+
+def test_a_worker_has_our_environment_and_its_death_stops_no_other(tmp_path, monkeypatch):
+    monkeypatch.setenv("MILE_PRECISION", "fp32")
+    monkeypatch.setattr(torch, "get_num_threads", lambda: 6)
+    dying = Job(tmp_path / "dying", lambda: os._exit(9))
+    living = Job(tmp_path / "living", lambda: print(os.environ["MILE_PRECISION"], os.environ["OMP_NUM_THREADS"]))
+    with pytest.raises(MileError, match=r"^dying failed: its process was killed.*1 of 2 runs finished"):
+        run_jobs([dying, living], at_once=2)
+    assert living.log.read_text() == "fp32 3\n"
 
 
 def test_the_slots_share_out_the_threads(monkeypatch):
@@ -118,15 +129,13 @@ def test_the_slots_share_out_the_threads(monkeypatch):
 
 
 @pytest.mark.parametrize(("visible", "expected"), [("", ["0", "1", "0"]), ("3, 5", ["3", "5", "3"])])
-def test_the_slots_take_the_visible_gpus_in_turn_and_keep_the_precision(monkeypatch, visible, expected):
+def test_the_slots_take_the_visible_gpus_in_turn(monkeypatch, visible, expected):
     monkeypatch.setattr(torch.cuda, "is_available", lambda: True)
     monkeypatch.setattr(torch.cuda, "device_count", lambda: 2)
     monkeypatch.setenv("CUDA_VISIBLE_DEVICES", visible)
     monkeypatch.setenv("MILE_DEVICE", "cuda")
-    monkeypatch.setenv("MILE_PRECISION", "fp16")
     slots = slot_environments(3)
     assert [slot["CUDA_VISIBLE_DEVICES"] for slot in slots] == expected
-    assert {slot["MILE_PRECISION"] for slot in slots} == {"fp16"}
 
 
 @pytest.mark.parametrize("jobs", [0, -1, 1.5, "2"])
