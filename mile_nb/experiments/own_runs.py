@@ -24,13 +24,14 @@ def own_study(ours: Study, cells: Mapping[str, Cell], preset: str) -> Study:
         raise DataError("give each cell a label, as in {'mine': Cell('lstm', 'mile')}")
     if not cells:
         raise DataError("there is no cell to run: keep at least one")
-    claims = [(high, low) for high, low in ours.experiment.claims if high in cells and low in cells]
+    kept = ours.experiment.with_cells(cells)
+    claims = list(kept.claims)
     first, *others = cells
     for label in others:
         same_problems = (cells[label].data, cells[label].probe) == (cells[first].data, cells[first].probe)
         if label not in ours.experiment.cells and same_problems:
             claims.append((label, first))
-    experiment = replace(ours.experiment, cells=dict(cells), claims=claims)
+    experiment = replace(kept, claims=claims)
     return Study(experiment, preset, runs_folder(preset) / "results")
 
 
@@ -48,7 +49,7 @@ def cost_table(study: Study) -> pd.DataFrame:
     for label in study.experiment.cells:
         runs = study.runs(label)
         config = runs[0].config
-        rows[label] = {
+        rows[study.name(label)] = {
             "data": config.data,
             "epochs": config.epochs,
             "width": config.encoder_size,

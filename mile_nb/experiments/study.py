@@ -20,7 +20,7 @@ from .cells import Run, runs_of
 from .verdicts import NOT_RUN, judge, judge_thesis, tally
 from ..scoring.comparison import Difference
 from ..scoring.outcomes import Outcomes, Sitting
-from ..scoring.pairing import compare
+from ..scoring.pairing import compare, compare_leads
 from ..scoring.records import RESULTS, interval_text, published, run_table
 from ..scoring.results import Result, read_run
 
@@ -44,6 +44,11 @@ class Study:
     experiment: Experiment
     preset: str
     folder: Path
+
+    def name(self, label: str) -> str:
+        "A cell's label, as tables and charts show it."
+        is_miniature = self.preset == "quick" and self.experiment.cells[label].encoder == "bert"
+        return f"{label} (tiny random BERT)" if is_miniature else label
 
     def runs(self, label: str) -> list[Run]:
         "The runs that a cell needs."
@@ -70,20 +75,25 @@ class Study:
         return published(data).get(cell.system or "")
 
     def published_difference(self, high: str, low: str) -> float | None:
-        "The paper's figure for one cell minus that for another, in points."
+        "The paper's figure for a claim, in points."
         first = self.published(high)
         second = self.published(low)
-        return None if first is None or second is None else first - second
+        baseline = self.experiment.baselines.get((high, low))
+        gap_before = self.published_difference(*baseline) if baseline else 0
+        if first is None or second is None or gap_before is None:
+            return None
+        return first - second - gap_before
+
+    def difference(self, high: str, low: str) -> Difference | None:
+        "One cell minus another, less any gap that the claim takes off. It is `None` until they are run."
+        labels = [high, low, *self.experiment.baselines.get((high, low), ())]
+        scores = [score for label in labels if (score := self.score(label))]
+        if len(scores) < len(labels):
+            return None
+        return compare(*scores) if len(scores) == 2 else compare_leads(scores[:2], scores[2:])
 
     def differences(self) -> dict[tuple[str, str], Difference | None]:
-        "For each claim, its higher cell minus its lower one."
-        scores = {label: self.score(label) for label in self.experiment.cells}
-        found = {}
-        for high, low in self.experiment.claims:
-            first = scores[high]
-            second = scores[low]
-            found[high, low] = compare(first, second) if first and second else None
-        return found
+        return {claim: self.difference(*claim) for claim in self.experiment.claims}
 
     def verdict(self) -> str:
         "The verdict on the thesis, with a tally of its claims, in one sentence."
@@ -112,7 +122,7 @@ def score_table(study: Study) -> pd.DataFrame:
         runs = study.runs(label)
         ours = study.score(label)
         theirs = study.published(label)
-        rows[label] = {
+        rows[study.name(label)] = {
             "ours, %": f"{100 * ours.accuracy:.1f}" if ours else NOT_RUN,
             "95% interval": interval_text(ours.interval) if ours else "",
             "runs": f"{sum(run.result_file(study.folder).is_file() for run in runs)} of {len(runs)}",
@@ -121,12 +131,15 @@ def score_table(study: Study) -> pd.DataFrame:
     return pd.DataFrame.from_dict(rows, orient="index")
 
 
-def claim_label(high: str, low: str, link: str = "beats") -> str:
-    "Two cells side by side. A setting that they share, before a colon, is named once."
-    setting, colon, _ = high.partition(": ")
+def claim_label(study: Study, high: str, low: str) -> str:
+    "A claim in words. A setting that its two cells share, before a colon, is named once."
+    link = "loses less than" if (high, low) in study.experiment.baselines else "beats"
+    first = study.name(high)
+    second = study.name(low)
+    setting, colon, _ = first.partition(": ")
     if colon:
-        low = low.removeprefix(setting + colon)
-    return f"{high} {link} {low}"
+        second = second.removeprefix(setting + colon)
+    return f"{first} {link} {second}"
 
 
 def claim_table(study: Study) -> pd.DataFrame:
@@ -134,7 +147,7 @@ def claim_table(study: Study) -> pd.DataFrame:
     rows = {}
     for (high, low), difference in study.differences().items():
         theirs = study.published_difference(high, low)
-        rows[claim_label(high, low)] = {
+        rows[claim_label(study, high, low)] = {
             "published": "" if theirs is None else f"{theirs:+.1f}",
             "ours": str(difference or ""),
             "verdict": judge(difference, theirs),

@@ -6,7 +6,7 @@
 __all__ = ['caption', 'score_chart', 'beside_ours', 'claim_chart', 'window_chart', 'headline_chart']
 
 # %% ../../nbs/toolkit/viz/study_charts.ipynb #5da44746
-from collections.abc import Sequence
+from collections.abc import Mapping, Sequence
 from pathlib import Path
 
 import numpy as np
@@ -17,23 +17,28 @@ from ..datasets.names import DataName
 from ..experiments.study import Study, claim_label
 from ..experiments.verdicts import NOT_RUN
 from ..formulas.palette import GREY, MUTED, PALE, WHITE
-from ..scoring.outcomes import outcomes_of
-from ..scoring.records import RESULTS, committed, published
+from ..scoring.outcomes import Outcomes, Sitting
+from ..scoring.records import committed, published
 from .intervals import Row, add_caption, difference_chart, interval_chart
 from .plots import panels
 from .run_charts import decoder_colour
 
 # %% ../../nbs/toolkit/viz/study_charts.ipynb #ba7f8dd0
+_OURS_ATTENDS = "Our MILE attends over the tokens, and the paper's does not."
+
+
 def caption(study: Study, labels: Sequence[str]) -> str:
     "How these cells differ from the paper's."
+    cells = [study.experiment.cells[label] for label in labels]
     if study.preset == "paper":
         return "The paper preset."
     if study.preset != "laptop":
         return "A miniature on generated problems: it proves nothing."
-    cells = [study.experiment.cells[label] for label in labels]
     sentences = ["Ours are trained at the laptop preset."]
     if any(cell.best for cell in cells):
         sentences = ["Ours are trained at the best preset, unless a label says otherwise."]
+    if any(cell.decoder == "mile" and study.published(label) for label, cell in zip(labels, cells, strict=True)):
+        sentences.append(_OURS_ATTENDS)
     if any(cell.half for cell in cells):
         sentences.append("They get half its epochs.")
     if any(cell.folds for cell in cells):
@@ -53,7 +58,7 @@ def score_chart(study: Study, title: str, labels: Sequence[str] = ()) -> None:
     rows = {}
     for label in labels:
         colour = decoder_colour(study.experiment.cells[label].decoder)
-        rows[label] = Row(study.score(label), study.published(label), colour)
+        rows[study.name(label)] = Row(study.score(label), study.published(label), colour)
     interval_chart(rows, title=title, xlabel="answer accuracy (%)", caption=caption(study, labels))
 
 
@@ -76,7 +81,9 @@ def beside_ours(yours: Study, ours: Study) -> None:
     for label in finished:
         if label in shared:
             rows[f"{label}: ours"] = Row(ours.score(label), colour=GREY)
-        rows[f"{label}: yours"] = Row(yours.score(label), colour=decoder_colour(yours.experiment.cells[label].decoder))
+        rows[f"{yours.name(label)}: yours"] = Row(
+            yours.score(label), colour=decoder_colour(yours.experiment.cells[label].decoder)
+        )
     title = f"Yours: {yours.preset} preset, {_data_names(yours, finished)}"
     if shared:
         title += f"\nOurs: {ours.preset} preset, {_data_names(ours, shared)}"
@@ -90,9 +97,9 @@ def claim_chart(study: Study) -> None:
     rows = {}
     labels = []
     for (high, low), difference in study.differences().items():
-        rows[claim_label(high, low, link="vs")] = Row(difference, study.published_difference(high, low))
+        rows[claim_label(study, high, low)] = Row(difference, study.published_difference(high, low))
         labels += [high, low]
-    difference_chart(rows, title=f"First minus second, on {_data_names(study, labels)}", caption=caption(study, labels))
+    difference_chart(rows, title=f"The claims, on {_data_names(study, labels)}", caption=caption(study, labels))
 
 # %% ../../nbs/toolkit/viz/study_charts.ipynb #9038f020
 def _draw_size_bands(axes: Axes, sizes: Sequence[tuple[int, int]]) -> None:
@@ -145,36 +152,48 @@ def window_chart(study: Study, size: str, width: int = 200) -> None:
     add_caption(first, f"Each band holds the problems with that many {unit}. {caption(study, labels)}")
 
 # %% ../../nbs/toolkit/viz/study_charts.ipynb #8410f4d1
-_HEADLINE = {  # label: our run, and the published system beside it, if there is one
-    "Math23K: BERT, tree decoder, best preset": ("math23k-bert-tree-best", None),
-    "Math23K: reading MILE (BERT), best preset": ("math23k-bert-mile-best", None),
-    "Math23K: reading MILE (LSTM), best preset": ("math23k-lstm-mile-best", None),
-    "Math23K: LSTM, tree decoder, best preset": ("math23k-lstm-tree-best", None),
-    "Math23K: reading MILE (LSTM), shipped as zh": ("chinese-wide-lstm-mile-best", None),
-    "Math23K: MILE (LSTM)": ("math23k-lstm-mile", "MILE (LSTM)"),
-    "Math23K: MILE (BERT)": ("math23k-bert-mile", "MILE (BERT)"),
-    "Math23K: BERT, tree decoder": ("math23k-bert-tree", "BERT / Tree"),
-    "Math23K: graph encoder, tree decoder": ("math23k-graph-tree", "Graph / Tree"),
-    "Math23K: GTS": ("math23k-gru-tree", "GTS"),
-    "Math23K: TSN-MD": ("math23k-gru-tree-student", "TSN-MD"),
-    "SVAMP: reading MILE (LSTM), shipped as en": ("english-wide-lstm-mile-best", None),
-    "SVAMP: MILE (LSTM)": ("svamp-lstm-mile", "Graph2Tree"),
+def _committed_row(runs: Sequence[str], theirs: float | None) -> Row:
+    "The mean of some committed results on the same test problems."
+    results = [committed(name) for name in runs]
+    sittings = [Sitting(frozenset(each["test"]["right"]), each["test"]["total"], {"name": ""}) for each in results]
+    decoder = results[0].get("config", {}).get("decoder", "")  # an ensemble has none
+    return Row(Outcomes(sittings), theirs, decoder_colour(decoder))
+
+
+def _three_seeds(run: str, ending: str = "") -> list[str]:
+    "The names of a run under seeds 0, 1 and 2."
+    return [f"{run}{seed}{ending}" for seed in ("", "-seed1", "-seed2")]
+
+
+_HEADLINE: Mapping[str, tuple[Sequence[str], str | None]] = {  # label: our runs, and any published system
+    "Math23K: ensemble of the next two": (["ensemble_bert"], None),
+    "Math23K: tree decoder (BERT), best preset": (["math23k-bert-tree-best"], None),
+    "Math23K: reading MILE (BERT), best preset": (["math23k-bert-mile-best"], None),
+    "Math23K: reading MILE (LSTM), best preset": (_three_seeds("math23k-lstm-mile", "-best"), None),
+    "Math23K: tree decoder (LSTM), best preset": (_three_seeds("math23k-lstm-tree", "-best"), None),
+    "Math23K: shipped as zh": (["chinese-wide-lstm-mile-best"], None),
+    "Math23K: tree decoder (BERT)": (["math23k-bert-tree"], "BERT / Tree"),
+    "Math23K: MILE (BERT)": (["math23k-bert-mile"], "MILE (BERT)"),
+    "Math23K: TSN-MD": (_three_seeds("math23k-gru-tree-student"), "TSN-MD"),
+    "Math23K: GTS": (_three_seeds("math23k-gru-tree"), "GTS"),
+    "Math23K: MILE (LSTM)": (_three_seeds("math23k-lstm-mile"), "MILE (LSTM)"),
+    "SVAMP: shipped as en": (["english-wide-lstm-mile-best"], None),
+    "SVAMP: MILE (LSTM), beside Graph2Tree": (["svamp-lstm-mile"], "Graph2Tree"),
 }
 _HEADLINE_CAPTION = (
-    "Ours: one seed, the laptop preset unless named, pretrained models frozen. The shipped models have the best "
-    "preset, and train on wider data. The published mark on SVAMP is another system, Graph2Tree."
+    "Ours: one seed and the laptop preset unless named, and BERT frozen where the papers fine-tune it. "
+    f"{_OURS_ATTENDS} The shipped models are reading MILE at the best preset, on wider data."
 )
 
 
 def headline_chart(data: str = "") -> None:
-    "Our main committed runs beside published figures, or only those whose label begins with `data`."
+    "Our main committed results beside published figures, or only those whose label begins with `data`."
     rows = {}
-    for label, (run_name, system) in _HEADLINE.items():
+    for label, (runs, system) in _HEADLINE.items():
         if label.startswith(data):
-            result = committed(run_name)
             test_set = label.partition(":")[0].lower()
-            colour = decoder_colour(result["config"]["decoder"])
             theirs = None if system is None else published(test_set)[system]
-            rows[label] = Row(outcomes_of(RESULTS / f"{run_name}.json"), theirs, colour)
+            name = f"{label}, mean of {len(runs)} seeds" if len(runs) > 1 else label
+            rows[name] = _committed_row(runs, theirs)
     xlabel = "answer accuracy on the test set (%)"
     interval_chart(rows, title="Trained on one CPU core", xlabel=xlabel, caption=_HEADLINE_CAPTION)

@@ -96,3 +96,21 @@ def test_a_thesis_with_undecided_claims_says_how_far_it_holds():
     assert judge_thesis(17 * ["holds"] + 6 * ["too close to tell"]) == "mostly holds"
     assert judge_thesis(["too close to tell", "published effect ruled out"]) == "published effect ruled out"
     assert judge_thesis(["too close to tell"]) == "too close to tell"
+
+
+def test_the_claim_on_stray_numbers_is_about_what_each_decoder_loses():
+    study = open_study("stray")
+    lost = {
+        name: study.score(f"original: {name}").accuracy - study.score(f"replace-2x: {name}").accuracy
+        for name in ("MILE", "LSTM")
+    }
+    claim = ("replace-2x: MILE", "replace-2x: LSTM")
+    assert study.difference(*claim).value == pytest.approx(lost["LSTM"] - lost["MILE"])
+    assert study.published_difference(*claim) == pytest.approx((78.0 - 30.6) - (82.5 - 74.1))
+    assert "published effect ruled out" in study.verdict()
+
+
+def test_the_miniature_that_stands_in_for_bert_is_labelled(tmp_path):
+    for preset, count in [("quick", 3), ("laptop", 0)]:
+        labels = score_table(Study(EXPERIMENTS["pairs"], preset, tmp_path)).index
+        assert sum("tiny random BERT" in label for label in labels) == count
