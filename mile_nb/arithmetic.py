@@ -7,44 +7,58 @@ __all__ = ['bare_arithmetic']
 
 # %% ../nbs/toolkit/arithmetic.ipynb #df58c237
 import re
-from unicodedata import normalize
 
-from .errors import FormulaError
+from .data.numbers import find_numbers
+from .errors import FormulaError, MileError
 from .formulas.formula import Formula
+from .formulas.literals import plain_digits
+from .formulas.values import format_value
 
 # %% ../nbs/toolkit/arithmetic.ipynb #4a3af6a5
 _OPENING = re.compile(
     r"^(?:(?:what(?: is|'s|’s)|how much is|calculate|compute|evaluate|work out|find|solve|simplify)(?: the value of)?"
-    r"|请?计算|求)[ :]*"
+    r"|请?计算|求)[ :：]*"
 )
-_CLOSING = re.compile(r"(?:=|equals?|等于|得|是|的(?:结果|值)是)? ?(?:多少|几|what)?[ ?.。_]*$")
+_CLOSING = re.compile(r"(?:=|equals?|等于|得|是|的(?:结果|值)是)? ?(?:多少|几|what)?(?:\( *\))?[ ?？.。．_]*$")
 _OPERATOR_WORDS = {
     r"plus|加上?": "+",
     r"minus|减去?": "-",
-    r"times|multiplied by|(?<=[\d%]) of(?= )|(?<=[\d)]) ?x(?= ?[\d(])|乘以?|\\times|\\cdot": "*",
-    r"divided by|除以|\\div": "/",
-    r" ?percent": "%",
-    r"squared": "^2",
-    r"(?<=\d),(?=\d{3}(?!\d))|\$": "",
+    r"(?<!\\)times|multiplied by|(?<=[\d%¼-¾⅐-⅞]) of(?= )|(?<=[\d)]) ?x(?= ?[\d(])|乘以?": "×",
+    r"divided by|除以": "÷",
+    r"(?<=\d) ?percent": "%",
+    r"squared|的平方": "^2",
+    r"cubed|的立方": "^3",
+    r"to the power of": "^",
+    r"\$|\\[()]": "",
 }
-_ONLY_ARITHMETIC = re.compile(r"[-+*/^%×÷·−–()\[\]\d. ]+")
+_OPERAND = re.compile(r"(?:[^-+*/^×÷()\[\]]|(?<=[a-z])-(?=[a-z]))+")
+
+# %% ../nbs/toolkit/arithmetic.ipynb #1a17e361
 _LONGEST = 300  # characters
+_STORY = re.compile(r"[a-z][.?!,] |[一-鿿][，。；,]")  # a clause that ends before the text does
+
+
+def _in_digits(operand: re.Match[str]) -> str:
+    words = operand[0].strip()
+    if "\\" in words or not re.search("[a-z一-鿿]", words):
+        return operand[0]
+    numbers = find_numbers(words) or find_numbers(f"买了{words}个")  # a lone Chinese numeral is found only if it counts
+    if len(numbers) != 1 or numbers[0].end - numbers[0].start != len(words):
+        raise FormulaError("an operand is not a number")
+    return f"({format_value(numbers[0].value)})"
 
 
 def bare_arithmetic(text: str) -> Formula | None:
     "The formula of a text that asks for nothing but its value, or `None` for any other text."
-    if len(text) > _LONGEST or re.search("[¼-¾⅐-⅞⁰-⁹¹]", text):  # normalising would turn 2½ into 21/2
+    plain = text.lower().strip()
+    if len(plain) > _LONGEST or _STORY.search(plain):
         return None
-    plain = normalize("NFKC", text.replace("²", "^2").replace("³", "^3")).lower().strip()
-    plain = _CLOSING.sub("", _OPENING.sub("", plain), count=1)
-    if not re.match(r"[-−($\[\d.]", plain):
-        return None
+    plain = _OPENING.sub("", plain_digits(plain))
+    plain = _CLOSING.sub("", plain, count=1)
     for words, symbol in _OPERATOR_WORDS.items():
         plain = re.sub(words, symbol, plain)
-    if not _ONLY_ARITHMETIC.fullmatch(plain):
-        return None
     try:
-        formula = Formula.from_infix(plain)
-    except FormulaError:
+        formula = Formula.from_infix(_OPERAND.sub(_in_digits, plain))
+    except MileError:
         return None
     return None if formula.terms[-1].operator == "=" else formula

@@ -10,9 +10,10 @@ import re
 from collections.abc import Mapping, Sequence
 from fractions import Fraction
 
-from .digits import plain_kind
-from .number_words import MEASURE, SCALES, Found, chinese_numeral, english_whole
+from .digits import Found
+from .number_words import MEASURE, SCALES, chinese_numeral, english_whole
 from .written_forms import PARTS
+from ..formulas.literals import plain_kind
 
 _Starts = Mapping[int, Found]  # the numbers of a text, by where they start
 
@@ -29,7 +30,7 @@ _OF_THEM = re.compile(r" of (?:them|these|those|the|it|his|her)\b", re.IGNORECAS
 
 def _with_fraction(number: Found, text: str, starts: _Starts) -> Found | None:
     value, start, end, kind = number
-    if kind != "integer" or _NAMES_TWO.search(text[max(0, start - 20) : start]):
+    if kind != "integer":
         return None
     part = None
     if half := _HALF_MORE.match(text, end):
@@ -41,7 +42,9 @@ def _with_fraction(number: Found, text: str, starts: _Starts) -> Found | None:
     elif (share := _AND_A_SHARE.match(text, end)) and (share["top"] or share["part"].lower() == "half"):
         part = Fraction(english_whole(share["top"] or "") or 1, PARTS[share["part"].lower()])
         end = share.end()
-    if part is None or not 0 < part < 1 or _OF_THEM.match(text, end):
+    if part is None or not 0 < part < 1:
+        return None
+    if _NAMES_TWO.search(text[max(0, start - 20) : start]) or _OF_THEM.match(text, end):
         return None
     return value + (part if value >= 0 else -part), start, end, "fraction"
 
@@ -111,7 +114,8 @@ _MIXED_UNITS = [
     for large, small, ratio in _SMALLER_UNITS
 ]
 _FEN = re.compile(r"(?P<count>\d|[一二三四五六七八九])分(?![钟米])")
-_ANOTHER_COUNT = re.compile(r" ?[^\W\d]{1,12},?(?: and )? ?[\d一二两三四五六七八九十]")
+_LARGE_UNIT = "|".join(dict.fromkeys(large for large, _, _ in _SMALLER_UNITS))
+_ANOTHER_COUNT = re.compile(rf" ?(?:{_LARGE_UNIT}),?(?: and | ?|零)(?:{_COUNT})", re.IGNORECASE | re.ASCII)
 
 
 def _with_smaller_unit(number: Found, text: str, starts: _Starts) -> Found | None:
@@ -128,6 +132,31 @@ def _with_smaller_unit(number: Found, text: str, starts: _Starts) -> Found | Non
                 end = fen.end()
             return value, start, end, "decimal"
     return None
+
+# %% ../../nbs/toolkit/data/compounds.ipynb #7382bf7b
+_EXPLAINS = re.compile(
+    r" ?\([^\d()]{0,8}"
+    r"|[^\d。]{0,5}(?:即|就是|相当于|等于|意思是|表示|=|[是为按](?:[原定标售]价)的?)[^\d。,，]{0,8}|[,， ]?"
+)
+_ANOTHER_STEP = re.compile("[再又后另还比仍获赚亏利甲乙]|如果|基础")
+_TAKES_OFF = re.compile("优惠|便宜|降|减|省")
+
+
+def _with_restatement(number: Found, text: str, starts: _Starts) -> Found | None:
+    value, start, end, kind = number
+    following = min((place for place in starts if place >= end), default=None)
+    if kind != "percent" or following is None:
+        return None
+    other_value, _, other_end, other_kind = starts[following]
+    between = text[end:following]
+    is_discount = "折" in (text[end - 1], text[other_end - 1]) and other_kind == "percent"
+    if not is_discount or not _EXPLAINS.fullmatch(between) or _ANOTHER_STEP.search(between):
+        return None
+    if other_value != (1 - value if _TAKES_OFF.search(between) else value):
+        return None
+    if "(" in between and (closing := re.match(r"[^\d()]{0,4}\)", text[other_end:])):
+        other_end += closing.end()
+    return value, start, other_end, kind
 
 # %% ../../nbs/toolkit/data/compounds.ipynb #df859eec
 _SIGN_WORD = re.compile(
@@ -171,18 +200,33 @@ def _with_delimiters(number: Found, text: str, earliest: int) -> Found:
     return number
 
 
+_MAY_GO_ON = re.compile(  # the start of anything that a rule joins to a number; after most numbers there is none
+    rf" and | & |又|.{{1,3}}半|{_SCALE.pattern}|{_PERCENT.pattern}|{_MONEY_SCALE.pattern}|{_ANOTHER_COUNT.pattern}",
+    re.IGNORECASE | re.ASCII,
+)
+_SIGN_MARKS = ("minus", "negative", "below zero", "负", "零下")
+
+
 def join_compounds(parts: Sequence[Found], text: str) -> list[Found]:
     "The numbers of a respelled text, in order, each joined with whatever belongs to it."
     starts = {number[1]: number for number in parts}
+    lower = text.lower()
+    may_have_signs = any(mark in lower for mark in _SIGN_MARKS)
+    may_have_delimiters = text.count("$") > 1 or "\\(" in text
     joined: list[Found] = []
     reached = 0
     for number in sorted(parts, key=lambda number: (number[1], -number[2])):
         if number[1] < reached:  # it is a part of the number before
             continue
-        for rule in (_with_fraction, _with_scale, _with_smaller_unit):
-            number = rule(number, text, starts) or number
-        number = _with_sign(number, text, earliest=reached)
-        number = _with_delimiters(number, text, earliest=reached)
+        if _MAY_GO_ON.match(text, number[2]):
+            for rule in (_with_fraction, _with_scale, _with_smaller_unit):
+                number = rule(number, text, starts) or number
+        if "折" in text:
+            number = _with_restatement(number, text, starts) or number
+        if may_have_signs:
+            number = _with_sign(number, text, earliest=reached)
+        if may_have_delimiters:
+            number = _with_delimiters(number, text, earliest=reached)
         joined.append(number)
         reached = number[2]
     return joined

@@ -6,16 +6,15 @@
 __all__ = ['Number', 'find_numbers']
 
 # %% ../../nbs/lessons/03a_numbers.ipynb #542773cb
-import re
 from dataclasses import dataclass
 from fractions import Fraction
 
 from .compounds import halves, join_compounds
-from .digits import digit_numbers, plain_kind
-from .number_words import SCALES, chinese_numbers, english_numbers
+from .digits import digit_numbers
+from .number_words import chinese_numbers, english_numbers
 from .written_forms import claim_written_forms, respell
-from ..edition import is_first_edition
 from ..errors import DataError
+from ..formulas.literals import plain_digits
 
 # %% ../../nbs/lessons/03a_numbers.ipynb #0f6c6263
 @dataclass(frozen=True)
@@ -28,33 +27,12 @@ class Number:
     kind: str  # integer, decimal, fraction or percent
 
 # %% ../../nbs/lessons/03a_numbers.ipynb #3d09ef36
-_SCALE_WORD = re.compile(rf" ({'|'.join(SCALES)})\b", re.IGNORECASE | re.ASCII)
-
-
-def _with_scale_word(number: Number, text: str) -> Number:
-    "Make one number of `3 million`."
-    match = _SCALE_WORD.match(text, number.end)
-    if match is None:
-        return number
-    value = number.value * SCALES[match[1].lower()]
-    return Number(value, start=number.start, end=match.end(), kind=plain_kind(value))
-
-
-def _first_edition_numbers(text: str) -> list[Number]:
-    numbers = [_with_scale_word(Number(*found), text) for found in digit_numbers(text)]
-    numbers += [Number(*found) for found in english_numbers(text)]
-    numbers += [Number(*found) for found in chinese_numbers(text)]
-    return sorted(numbers, key=lambda number: number.start)
-
-
 def find_numbers(text: str, *, words: bool = True) -> list[Number]:
     "The numbers of a text, in order. Without `words`, only those that it writes in digits."
     if not isinstance(text, str):
         raise DataError(f"numbers are found in a text, not in {type(text).__name__}")
     if not words:
-        return [Number(*found) for found in digit_numbers(text)]
-    if is_first_edition():
-        return _first_edition_numbers(text)
+        return [Number(*found) for found in digit_numbers(plain_digits(text))]
     plain = respell(text)
     claimed, rest = claim_written_forms(plain)
     parts = [*claimed, *digit_numbers(rest), *english_numbers(rest), *chinese_numbers(rest), *halves(rest)]

@@ -11,10 +11,10 @@ from dataclasses import dataclass, field
 from fractions import Fraction
 from functools import cached_property
 
-from .fields import MAX_TERMS, join_fractions, read_answer, read_numbers
+from .answers import Answer, fits_key, read_answer, tidy_answer
+from .fields import MAX_TERMS, join_fractions, read_numbers
 from .numbers import Number
 from .tokens import Token, split_text
-from ..edition import is_first_edition
 from ..errors import DataError, MileError
 from ..formulas.formula import Formula
 from ..formulas.lexer import split_infix
@@ -65,7 +65,7 @@ class Problem:
     formula: Formula | None = None
     answer: Fraction | None = None
     defect: str | None = None  # why the text or its label cannot be used
-    key: str = field(default="", compare=False)  # the answer as a user's file writes it, such as 3.33 or 25%
+    key: str = field(default="", compare=False)  # the answer as a user writes it, such as 3.33 or 25%
     place: str = ""  # where it stands in a user's file
     split: str = ""  # the part that such a file puts it in
     columns: Mapping[str, str] = field(default_factory=dict, compare=False, repr=False)  # that file's other cells
@@ -73,24 +73,29 @@ class Problem:
 
     @classmethod
     def from_text(
-        cls, text: str, equation: str | None = None, answer: str | None = None, id: str = "", *, words: bool = True
+        cls, text: str, equation: str | None = None, answer: Answer | None = None, id: str = "", *, words: bool = True
     ) -> "Problem":
         "Never raises for a bad text or label: the problem keeps what could be read, and notes its defect."
         numbers: tuple[Number, ...] = ()
         formula = None
         value = None
         defect = None
+        key = ""
         try:
             numbers = read_numbers(text, words)
             if answer is not None:
-                value = read_answer(answer)
+                has_pi = equation is not None and ("π" in equation or "pi" in equation)
+                key = tidy_answer(answer, pi="π" if has_pi else "3.14")
+                value = read_answer(key) if key else None
             if equation is not None:
                 formula = align(equation, numbers)
                 computed = formula.value()
                 if value is None:
                     value = computed
                 elif not same_answer(computed, value):
-                    raise DataError("the equation disagrees with the answer")
+                    if not fits_key(computed, key):
+                        raise DataError("the equation disagrees with the answer")
+                    value = computed
         except MileError as error:
             defect = str(error)
         return cls(
@@ -100,7 +105,8 @@ class Problem:
             formula=formula,
             answer=value,
             defect=defect,
-            for_model=is_first_edition() or not words,
+            key=key,
+            for_model=not words,
         )
 
     @cached_property

@@ -10,124 +10,157 @@ import re
 from collections.abc import Collection, Sequence
 from fractions import Fraction
 
-from .number_words import MEASURE
+from .number_words import MEASURE, words_of
 from .numbers import Number
 from .written_forms import BLANK, DIGIT_ORDINAL, PARTS, SPACED_GROUPS, blank_non_quantities, respell
 
-_FLAGS = re.IGNORECASE | re.VERBOSE
-
 # %% ../../nbs/toolkit/data/unread.ipynb #85e4efce
-_SIGNS = rf"\d+|[¼-¾⅐-⅞⁰-⁹¹√∛Ⅰ-Ⅻ‰]|(?<={BLANK})[²³]|\\(?:sqrt|[dt]?frac|binom|overline)"
-_ENGLISH = rf"""(?<![a-z])(?<!the[ ])(?<!these[ ])(?<!those[ ])
+_SIGNS = re.compile(rf"\d+|[¼-¾⅐-⅞⁰-⁹¹√∛Ⅰ-Ⅻ‰]|(?<={BLANK})[²³]|\\(?:sqrt|[dt]?frac|binom|overline)")
+_ENGLISH = re.compile(
+    rf"""(?<![a-z])(?=[abcefhmnqst])(?<!the[ ])(?<!these[ ])(?<!those[ ])
     (?: two|three|four|five|six|seven|eight|nine|ten|eleven|twelve|[a-z]{{3,5}}teen(?<!canteen)
       | twenty|thirty|fou?rty|fifty|sixty|seventy|eighty|nine?ty|(?:hundred|thousand|million|billion|trillion)s?
       | a[ ]couple|a[ ]score[ ]of|fortnight|squared|cubed|(?:square|cube)[ ]root
       | (?:{"|".join(PARTS)})s?(?<!half)(?=[ ](?:of|as)\b) )
-    (?![a-z])"""
-_CHINESE = rf"""(?<![第期周这那前后每甲乙丙丁\d{BLANK}])
-    (?: [一二两三四五六七八九十百千万几]{{0,20}}[十百千万][一二三四五六七八九十几多]{{0,3}}(?<!千)(?<!万)
-      | [一二两三四五六七八九]?[三四五六七八九] )
-    (?<!十(?=分(?!钟))) (?! 分之 | 分[比数率] | 年 | 角[形板尺] | 位[数小] | [班车队种]) (?={MEASURE})
-    | (?<={BLANK})[多余](?={MEASURE}) | [对半]折(?=[出销优]) | 打[对半]折
-    | (?<={BLANK})打(?!折) | 半价 | 翻了?[一两]番 | 的[平立]方"""
-_LEFT_OVER = re.compile(f"{_SIGNS}|{_ENGLISH}|{_CHINESE}", _FLAGS)
-_ASKS_IN_SCALES = re.compile(r"how many (dozen|thousand|million|billion)", re.IGNORECASE)
-_MISREAD = re.compile(
-    r"""(?<![\d.,/:])
-    (?: \d{1,2}:[0-5]\d(?!\d) | \d{1,4}[/.]\d{1,2}[/.]\d{2,4}(?!\d)         # a time of day, or a date
-      | \d+(?:\.\d+)? (?: e[-+]?\d+ | [ ]?\^[ ]?\{?-?\d+ | (?<![$€£¥]\d)k\b )  # a power, or 5k
-      | \d+['′][ ]?\d+["″]                                                   # feet and inches
-      | \d{1,2}(?:,\d\d)+,\d{3} )                                            # groups of two, as in India""",
-    _FLAGS | re.ASCII,
+    (?![a-z])""",
+    re.VERBOSE,
 )
-_ABOUT_PLACES = re.compile(r"\b(?:in line|queue|place|position|floor|term|row|rank)|排[队在成]", re.IGNORECASE)
+_CHINESE = re.compile(
+    rf"""(?=[一二两三四五六七八九十百千万几多余对半打翻的])
+    (?: (?<![第期周这那前后每甲乙丙丁\d{BLANK}])
+        (?: [一二两三四五六七八九十百千万几]{{0,20}}[十百千万][一二三四五六七八九十几多]{{0,3}}(?<!千)(?<!万)
+          | [一二两三四五六七八九]?[三四五六七八九] )
+        (?<!十(?=分(?!钟))) (?! 分之 | 分[比数率] | 年 | 角[形板尺] | 位[数小] | [班车队种]) (?={MEASURE})
+      | (?<={BLANK})[多余](?={MEASURE}) | [对半]折(?=[出销优]) | 打[对半]折
+      | (?<={BLANK})打(?!折) | 半价 | 翻了?[一两]番 | 的[平立]方 )""",
+    re.VERBOSE,
+)
+_ABOUT_PLACES = re.compile(r"\b(?:in line|queue|place|position|floor|term|row|rank)|排[队在成]")
+
+
+def _blanked(text: str, numbers: Sequence[Number]) -> str:
+    for number in numbers:
+        text = text[: number.start] + BLANK * (number.end - number.start) + text[number.end :]
+    return text
+
+
+def _left_over(plain: str, numbers: Sequence[Number]) -> list[str]:
+    with_ordinals = _blanked(plain, numbers)
+    rest = _blanked(blank_non_quantities(plain), numbers)
+    pieces: list[str] = _SIGNS.findall(rest) + _ENGLISH.findall(rest.lower())
+    if not plain.isascii():
+        pieces += _CHINESE.findall(rest)
+    if rest != with_ordinals and _ABOUT_PLACES.search(plain.lower()):  # an ordinal may be what it counts with
+        pieces += re.findall(DIGIT_ORDINAL, with_ordinals)
+    return pieces
+
+
+def unread_quantities(text: str, numbers: Sequence[Number]) -> list[str]:
+    "The pieces of a text that look like quantities, and are not among its numbers."
+    return _left_over(respell(text), numbers)
 
 # %% ../../nbs/toolkit/data/unread.ipynb #10f6cebb
-_THROUGH_A_CONSTANT = [
-    (
-        re.compile(r"\b(?:half|halve[sd]|twice|doubl(?:e[sd]?|ing))\b|一半|[二两]倍", re.I),
-        {Fraction(2), Fraction(1, 2)},
-    ),
-    (re.compile(r"\b(?:thrice|tripl(?:e[sd]?|ing))\b", re.I), {Fraction(3)}),
-    (re.compile(r"\bquadrupl(?:e[sd]?|ing)\b", re.I), {Fraction(4)}),
-    (re.compile(r"\bdozens?\b", re.I), {Fraction(12)}),
+_THROUGH_A_CONSTANT = [  # words, and the constants that would serve for them
+    ("half halves halved twice double doubles doubled doubling 一半 二倍 两倍", {Fraction(2), Fraction(1, 2)}),
+    ("thrice triple triples tripled tripling", {Fraction(3)}),
+    ("quadruple quadruples quadrupled quadrupling", {Fraction(4)}),
+    ("dozen dozens", {Fraction(12)}),
 ]
+_SERVING = {word: values for words, values in _THROUGH_A_CONSTANT for word in words.split()}
+
+
+def _lacking_a_constant(rest: str, constants: Collection[Fraction]) -> list[str]:
+    words = words_of(rest) + re.findall("一半|二倍|两倍", rest)
+    return [word for word in words if word in _SERVING and _SERVING[word].isdisjoint(constants)]
 
 # %% ../../nbs/toolkit/data/unread.ipynb #f08f4cbb
-_UNITS_OF_A_KIND = [
-    [r"\$|dollars?", r"¢|cents?"],
-    [r"kilomet(?:er|re)s?|km", r"met(?:er|re)s?|(?<=[\d ])m", r"centimet(?:er|re)s?|cm", r"millimet(?:er|re)s?|mm"],
-    [r"miles?", r"yards", r"feet|foot|ft", r"inch(?:es)?"],
-    [r"kilograms?|kg", r"grams?|(?<=[\d ])g"],
-    [r"pounds?|lbs?", r"ounces?|oz"],
-    [r"lit(?:er|re)s?", r"millilit(?:er|re)s?|ml"],
-    [r"hours?", r"minutes?", r"seconds"],
-    ["元", r"(?<=[\d少几])[角毛]"],
-    ["千米|公里", "(?<![千厘分毫大玉小])米", "分米", "厘米", "毫米"],
-    ["吨", "千克|公斤", "(?<![千毫巧])克", "(?<!公)斤"],
-    [r"(?<=[\d少几])升", "毫升"],
+_UNITS_OF_A_KIND = [  # each unit has its spellings; a plural in -s is understood
+    ["$ dollar", "¢ cent"],
+    ["kilometer kilometre km", "meter metre m", "centimeter centimetre cm", "millimeter millimetre mm"],
+    ["mile", "yards", "feet foot ft", "inch inches"],
+    ["kilogram kg", "gram g"],
+    ["pound lb", "ounce oz"],
+    ["liter litre", "milliliter millilitre ml"],
+    ["hour", "minute", "seconds"],
+    ["元", "角 毛"],
+    ["千米 公里", "米", "分米", "厘米", "毫米"],
+    ["吨", "千克 公斤", "克", "斤"],
+    ["升", "毫升"],
     ["小时", "分钟", "秒"],
 ]
-_UNITS = [[re.compile(rf"(?<![a-z])(?:{unit})(?![a-z])", re.I) for unit in kind] for kind in _UNITS_OF_A_KIND]
+_UNITS = {
+    spelling + ending: (kind, unit)
+    for kind, units in enumerate(_UNITS_OF_A_KIND)
+    for unit in units
+    for spelling in unit.split()
+    for ending in (["", "s"] if len(spelling) > 1 else [""])
+}
+_MAY_BE_A_UNIT = re.compile(
+    r"[a-z]{2,}|(?=[$¢mg千分厘毫公小元吨秒斤角毛升米克])(?:[$¢元吨秒斤]|(?<=[\d ])[mg]|[千分厘毫]米|公[里斤]|千克|毫升|小时|分钟"
+    r"|(?<=[\d少几])[角毛升]|(?<![大玉小])米|(?<![毫巧])克)"
+)
 
 
 def _mixed_units(text: str) -> list[str]:
     "Two units of one kind that both stand in a text, if there are such."
-    for kind in _UNITS:
-        present = [match[0] for unit in kind if (match := unit.search(text))]
-        if len(present) > 1:
-            return present[:2]
+    first_of_kind: dict[int, tuple[str, str]] = {}
+    for word in _MAY_BE_A_UNIT.findall(text.lower()):
+        if word in _UNITS:
+            kind, unit = _UNITS[word]
+            first_unit, first_word = first_of_kind.setdefault(kind, (unit, word))
+            if unit != first_unit:
+                return [first_word, word]
     return []
-
-
-def _blanked(text: str, numbers: Sequence[Number], mark: str) -> str:
-    characters = list(text)
-    for number in numbers:
-        characters[number.start : number.end] = mark * (number.end - number.start)
-    return "".join(characters)
 
 
 def _without_smaller_units(text: str, numbers: Sequence[Number]) -> str:
     "The text in which a compound such as 3元5角 keeps only its first unit, since that is the unit of its value."
     for number in reversed(numbers):
+        if number.kind != "decimal":
+            continue
         first_part = re.match(r"\S[\d,]* ?[^\W\d]+?(?=,? and \d|[ ,]*[\d零])", text[number.start : number.end])
         if first_part:
             text = text[: number.start] + first_part[0] + text[number.end :]
     return text
 
 # %% ../../nbs/toolkit/data/unread.ipynb #536633c9
-def unread_quantities(text: str, numbers: Sequence[Number]) -> list[str]:
-    "The pieces of a text that look like quantities, and are not among its numbers."
-    plain = respell(text)
-    rest = _blanked(blank_non_quantities(plain), numbers, BLANK)
-    pieces = [match[0] for match in _LEFT_OVER.finditer(rest)]
-    if _ABOUT_PLACES.search(plain):  # then an ordinal may be what the problem counts with
-        pieces += re.findall(DIGIT_ORDINAL, _blanked(plain, numbers, BLANK))
-    return pieces
+_ASKS_IN_SCALES = re.compile(r"how many (dozen|thousand|million|billion)")
+_MISREAD = re.compile(
+    r"""\d (?<![\d.,/:]\d)
+    (?: \d?:[0-5]\d(?!\d) | \d{0,3}[/.]\d{1,2}[/.]\d{2,4}(?!\d)              # a time of day, or a date
+      | \d*(?:\.\d+)? (?: [eE][-+]?\d+ | [ ]?\^[ ]?\{?-?\d+ | (?<![$€£¥]\d)[kK]\b )  # a power, or 5k
+      | \d*['′][ ]?\d+["″]                                                   # feet and inches
+      | \d?(?:,\d\d)+,\d{3} )                                                # groups of two, as in India""",
+    re.VERBOSE | re.ASCII,
+)
 
 
-def reading_doubts(text: str, numbers: Sequence[Number], constants: Collection[Fraction]) -> list[str]:
-    "Why a formula with these constants may rest on a wrong reading of the text."
-    plain = respell(text)
-    rest = _blanked(plain, numbers, BLANK)
-    unread = unread_quantities(text, numbers)
-    for pattern, values in _THROUGH_A_CONSTANT:
-        if (word := pattern.search(rest)) and values.isdisjoint(constants):
-            unread.append(word[0])
-    doubts = [f"“{piece}” looks like a quantity, and was not read as one" for piece in dict.fromkeys(unread)][:3]
+def _misreadings(plain: str, numbers: Sequence[Number]) -> list[str]:
+    "Why the numbers that were found may not be what the text means."
+    doubts = []
     if misread := _MISREAD.search(plain):
         doubts.append(f"“{misread[0]}” was not read as one quantity")
     if spaced := re.search(SPACED_GROUPS, plain):
         is_one_number = any(number.start <= spaced.start() and spaced.end() <= number.end for number in numbers)
         if is_one_number and " 0" not in spaced[0]:
             doubts.append(f"“{spaced[0]}” was read as one number, and may be two")
-    for number in numbers:
-        is_bare_fraction = number.kind == "fraction" and number.value < 1 and plain[number.end : number.end + 1] in ".,"
-        if is_bare_fraction and any(other.kind == "fraction" and other.value > 1 for other in numbers):
-            doubts.append(f"“{text[number.start : number.end]}” may be an amount, or a share of one")
-    if scale := _ASKS_IN_SCALES.search(plain):
+    fractions = [number for number in numbers if number.kind == "fraction"]
+    for number in fractions:
+        is_bare = plain[number.end : number.end + 1] in ".," and number.value < 1
+        if is_bare and any(other.value > 1 for other in fractions):
+            doubts.append(f"“{plain[number.start : number.end]}” may be an amount, or a share of one")
+    if scale := _ASKS_IN_SCALES.search(plain.lower()):
         doubts.append(f"the question counts in {scale[1]}s, and the numbers are read in ones")
-    can_convert = any(abs(value) >= 10 or 0 < value <= Fraction(1, 10) for value in constants)
-    if not can_convert and (units := _mixed_units(_without_smaller_units(plain, numbers))):
+    return doubts
+
+
+def reading_doubts(text: str, numbers: Sequence[Number], constants: Collection[Fraction]) -> list[str]:
+    "Why a formula with these constants may rest on a wrong reading of the text."
+    plain = respell(text)
+    unread = _left_over(plain, numbers) + _lacking_a_constant(_blanked(plain, numbers), constants)
+    doubts = [f"“{piece}” looks like a quantity, and was not read as one" for piece in dict.fromkeys(unread)][:3]
+    doubts += _misreadings(plain, numbers)
+    units = _mixed_units(_without_smaller_units(plain, numbers))
+    if units and not any(abs(value) >= 10 or 0 < value <= Fraction(1, 10) for value in constants):
         doubts.append(f"the text has both {units[0]} and {units[1]}, and the formula converts neither")
     return doubts

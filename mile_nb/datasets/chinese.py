@@ -15,7 +15,6 @@ from mile_nb.datasets import benchmarks, public
 from mile_nb.datasets.mixing import learnable, without_chinese_twins
 from mile_nb.datasets.storybook.chinese_stories import tell_chinese_stories
 from mile_nb.datasets.storybook.questions import fresh_validation
-from mile_nb.edition import first_edition
 
 # %% ../../nbs/toolkit/datasets/chinese.ipynb #d51d7c4b
 def _as_a_users_text(problem: Problem) -> Problem:
@@ -31,8 +30,7 @@ _MORE_CONSTANTS = "3 4 5 6 7 8 10 12 24 30 60 90 180 360 1000 10000 100000"
 
 def chinese_wide() -> Dataset:
     "Math23K and `ape5k`, with generated problems in everyday wording."
-    with first_edition():  # as the data set `math23k` is read
-        math23k = public.math23k(fold=None)
+    math23k = public.math23k(fold=None)
     ape5k = benchmarks.ape5k()
     constants = (*math23k.constants, *map(Fraction, _MORE_CONSTANTS.split()))
     tests = [*math23k.test, *ape5k.test]

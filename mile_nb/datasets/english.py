@@ -20,7 +20,6 @@ from mile_nb.datasets.storybook.stories import tell_stories
 from mile_nb.datasets.synthetic.everyday import everyday
 from mile_nb.datasets.synthetic.scenes import invent
 from mile_nb.datasets.synthetic.variations import in_present, vary
-from mile_nb.edition import first_edition
 from mile_nb.formulas.values import CONSTANTS
 
 # %% ../../nbs/toolkit/datasets/english.ipynb #d1ba96dc
@@ -52,8 +51,7 @@ def _from_mawps(problems: Sequence[Problem]) -> list[Problem]:
 # %% ../../nbs/toolkit/datasets/english.ipynb #4966d337
 def english_wide() -> Dataset:
     "MAWPS-CV, ASDiv and GSM8K, with generated problems in many wordings."
-    with first_edition():  # as the data set `svamp` is read
-        svamp = public.svamp()
+    svamp = public.svamp()
     asdiv = benchmarks.asdiv(fold=0)
     gsm8k = benchmarks.gsm8k()
     constants = (*CONSTANTS, *map(Fraction, _WIDE_CONSTANTS.split()))

@@ -7,23 +7,23 @@ __all__ = ['collector_paused', 'is_named', 'load_dataset']
 
 # %% ../../nbs/toolkit/datasets/loading.ipynb #3d9ffa95
 import gc
-from collections.abc import Callable, Iterator
-from contextlib import contextmanager, nullcontext
+from collections.abc import Callable, Iterator, Sequence
+from contextlib import contextmanager
 from dataclasses import replace
 from functools import partial
 from os import PathLike
 from pathlib import Path
 from typing import Any
 
+from ..data.problems import Problem
 from ..data.splits import Dataset, split_own
 from . import benchmarks, public
 from .alterations import alter
 from .chinese import chinese_wide
 from .english import english, english_wide
-from .names import DATASETS, FIRST_DATASETS, DataName
+from .names import DATASETS, DataName
 from .synthetic.reuse import reuse_dataset
 from .synthetic.starter import generate
-from ..edition import first_edition
 from ..errors import DataError
 from ..readers.reading import read_quietly
 
@@ -71,6 +71,11 @@ _WITHOUT_FOLDS: dict[str, Callable[[], Dataset]] = {
 }
 
 
+def _without_keys(problems: Sequence[Problem]) -> list[Problem]:
+    "Named sets are marked by the field's rule, as the published results are, and not by the decimals of a key."
+    return [replace(problem, key="") if problem.key else problem for problem in problems]
+
+
 def _load_named(name: DataName, fold: int | None) -> Dataset:
     if name.base in _WITH_FOLDS:
         data = _WITH_FOLDS[name.base](fold)
@@ -78,6 +83,9 @@ def _load_named(name: DataName, fold: int | None) -> Dataset:
         data = _WITHOUT_FOLDS[name.base]()
     else:
         raise DataError(f"{name.base} has no folds: leave the fold out")
+    data = replace(
+        data, train=_without_keys(data.train), valid=_without_keys(data.valid), test=_without_keys(data.test)
+    )
     return alter(data, name.alteration) if name.alteration else data
 
 
@@ -86,18 +94,12 @@ def _load_own(source: Any, fold: int | None, options: dict[str, Any]) -> Dataset
     if is_path and not Path(source).expanduser().exists():
         raise DataError(f"no file or data set {str(source)!r}: give a path, or choose from {', '.join(DATASETS)}")
     problems = read_quietly(source, **options)
-    data = split_own(str(source) if is_path else "DataFrame", problems, fold)
-    return replace(data, read_again=partial(_load_own, source, fold, options))
+    return split_own(str(source) if is_path else "DataFrame", problems, fold)
 
 # %% ../../nbs/toolkit/datasets/loading.ipynb #e8a96567
-def _is_file_of_a_later_name(source: str) -> bool:
-    "A file called gsm8k was read as a file before we had that data set, and still is."
-    return DataName.parse(source).base not in FIRST_DATASETS and Path(source).is_file()
-
-
 def is_named(source: object) -> bool:
     "Whether this is one of our data sets. A name wins over a file of that name."
-    return isinstance(source, str) and DataName.parse(source).is_named and not _is_file_of_a_later_name(source)
+    return isinstance(source, str) and DataName.parse(source).is_named
 
 
 @collector_paused()
@@ -107,6 +109,4 @@ def load_dataset(name: Any, fold: int | None = None, **options: Any) -> Dataset:
         return _load_own(name, fold, options)
     if any(value is not None for value in options.values()):
         raise DataError(f"{name} is not a file: leave out the options for reading one")
-    parsed = DataName.parse(name)
-    with first_edition() if parsed.base in FIRST_DATASETS else nullcontext():
-        return _load_named(parsed, fold)
+    return _load_named(DataName.parse(name), fold)

@@ -10,13 +10,16 @@ import csv
 import json
 import re
 from collections.abc import Sequence
+from contextlib import suppress
 from dataclasses import replace
 from fractions import Fraction
 from typing import Any
 
+from ..data.answers import read_answer
 from ..data.problems import Problem
 from ..data.splits import FOLDS, Dataset, check_fold, hold_out, needed_constants, part_twins, split_fold
 from .downloads import fetch
+from ..errors import MileError
 from ..readers.labels import as_infix, fill_numbers, labelled_problem, plain_number, point_at_percents
 
 # %% ../../nbs/toolkit/datasets/public.ipynb #48c434c1
@@ -24,9 +27,10 @@ _MATH23K_CONSTANTS = (Fraction(1), Fraction(2), Fraction("3.14"), Fraction(100))
 
 
 def _to_the_letter(row: dict[str, Any]) -> Problem:
-    return Problem.from_text(
-        text=row["original_text"], equation=row["equation"], answer=str(row["ans"]), id=str(row["id"]), words=False
-    )
+    answer: str | Fraction = str(row["ans"])
+    with suppress(MileError):
+        answer = read_answer(answer)  # as a value, so that it is not taken for a rounded one
+    return Problem.from_text(row["original_text"], row["equation"], answer, id=str(row["id"]), words=False)
 
 
 def math23k(fold: int | None) -> Dataset:
@@ -71,7 +75,7 @@ def _read_fold(name: str, fold: int) -> list[Problem]:
             equation = as_infix(fill_numbers(row["Equation"], values))
             equation = equation.replace(" * ", "*")  # the form in which `point_at_percents` knows 8*0.01
             problem = labelled_problem(" ".join(text.split()), equation, plain_number(row["Answer"]))
-            problems.append(replace(problem, id=f"{name}-{fold}-{count}"))
+            problems.append(replace(problem, id=f"{name}-{fold}-{count}", for_model=True))
     return problems
 
 
@@ -98,7 +102,7 @@ def _read_svamp() -> list[Problem]:
     for row in json.loads(path.read_bytes(), parse_float=str):
         words = [*row["Body"].split(), *row["Question"].split()]
         problem = labelled_problem(" ".join(words), row["Equation"], plain_number(row["Answer"]))
-        problems.append(replace(problem, id=row["ID"]))
+        problems.append(replace(problem, id=row["ID"], for_model=True))
     return problems
 
 

@@ -10,14 +10,16 @@ import math
 from collections.abc import Iterator
 from itertools import islice, permutations, product
 from random import Random
+from typing import TypeVar
 
 from ..errors import FormulaError
-from .formula import Formula
+from .calculation import Calculation
 from .operators import OPERATORS
 from .terms import Constant, Num, Term
 
 # %% ../../nbs/lessons/08_mutation.ipynb #f2c8a80f
 MAX_MUTATIONS = 2**16  # of one formula, and of one term
+_Formula = TypeVar("_Formula", bound=Calculation)  # a variant has the class of its original
 
 
 def term_variants(term: Term) -> list[Term]:
@@ -30,25 +32,25 @@ def term_variants(term: Term) -> list[Term]:
     return [Term(term.operator, operands) for operands in distinct_orders]
 
 
-def mutations(formula: Formula) -> Iterator[Formula]:
+def mutations(formula: _Formula) -> Iterator[_Formula]:
     "Every variant of a formula, made only when it is asked for (eq. 19)."
     choices = [term_variants(term) for term in formula.terms]
     for count, terms in enumerate(product(*choices)):
         if count == MAX_MUTATIONS:
             raise FormulaError(f"too many mutations to list: the limit is {MAX_MUTATIONS}. Take only the first few")
-        yield Formula(terms, formula.numbers)
+        yield formula.with_terms(terms)
 
 
-def sample_mutation(formula: Formula, rng: Random) -> Formula:
+def sample_mutation(formula: _Formula, rng: Random) -> _Formula:
     "One variant, each as likely as any other."
     terms = [rng.choice(term_variants(term)) for term in formula.terms]
-    return Formula(tuple(terms), formula.numbers)
+    return formula.with_terms(terms)
 
 # %% ../../nbs/lessons/08_mutation.ipynb #349d573f
 MAX_VARIANTS = 32  # that one problem may put into a batch
 
 
-def training_targets(formula: Formula, mutation: str, rng: Random) -> list[Formula]:
+def training_targets(formula: _Formula, mutation: str, rng: Random) -> list[_Formula]:
     "What a problem is trained on in one epoch. The targets share its weight equally."
     if mutation == "none":
         return [formula]
@@ -60,7 +62,7 @@ def training_targets(formula: Formula, mutation: str, rng: Random) -> list[Formu
     return variants
 
 # %% ../../nbs/lessons/08_mutation.ipynb #438278cb
-def canonical_form(formula: Formula) -> str:
+def canonical_form(formula: Calculation) -> str:
     "A text that two formulas share exactly when, written out, one is a mutation of the other."
 
     def leaf(operand: Constant | Num) -> str:

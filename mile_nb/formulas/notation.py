@@ -10,8 +10,9 @@ from collections.abc import Sequence
 from fractions import Fraction
 
 from ..errors import FormulaError
-from .formula import Formula
-from .lexer import Cursor, is_literal, literal_value, not_an_operand, split_infix, split_prefix
+from .calculation import Calculation
+from .lexer import Cursor, is_literal, not_an_operand, split_infix, split_prefix
+from .literals import literal_value
 from .operators import OPERATORS
 from .terms import Constant, Num, Operand, Ref, Term
 from .values import PI, format_value
@@ -133,7 +134,7 @@ def read_infix(text: str | Sequence[str], numbers: Sequence[Fraction] | None = N
     return builder.finish(result)
 
 # %% ../../nbs/lessons/02_notations.ipynb #feedee55
-def write_prefix(formula: Formula) -> list[str]:
+def write_prefix(formula: Calculation) -> list[str]:
     "Prefix tokens. A shared result is written out each time it is used."
 
     def leaf(operand: Constant | Num) -> list[str]:
@@ -167,7 +168,7 @@ def _join_infix(symbol: str, operands: list[_Piece]) -> _Piece:
     return f"{left} {symbol} {right}", _PRECEDENCE[symbol]
 
 
-def write_infix(formula: Formula) -> str:
+def write_infix(formula: Calculation) -> str:
     "Infix text, with just the brackets that keep the formula's shape."
 
     def leaf(operand: Constant | Num) -> _Piece:

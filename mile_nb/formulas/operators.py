@@ -11,22 +11,28 @@ import math
 import operator
 from collections.abc import Callable, Iterable
 from dataclasses import dataclass
+from decimal import Context, InvalidOperation, Overflow, Subnormal
 from fractions import Fraction
 
 from ..errors import FormulaError
 from .values import format_value
 
 # %% ../../nbs/toolkit/formulas/operators.ipynb #1ceb0714
-MAX_BITS = 1000  # of any numerator or denominator: about 300 digits, so every value fits a float
+MAX_BITS = 1000  # of an exact numerator or denominator: about 300 digits
+_ROUNDING = Context(prec=40, Emax=300, Emin=-300, traps=[Overflow, Subnormal, InvalidOperation])  # so it fits a float
+_UNROUNDED = Context(prec=400)  # a large exponent magnifies any error in its base
 
 
 def _bits(value: Fraction) -> int:
-    return max(value.numerator.bit_length(), value.denominator.bit_length())
+    numerator, denominator = value.as_integer_ratio()
+    return (abs(numerator) | denominator).bit_length()  # that of the longer one
 
 
 def _power(base: Fraction, exponent: Fraction) -> Fraction | float:
     if abs(exponent) * (_bits(base) - 1) > MAX_BITS:
-        raise OverflowError
+        decimal_base = _UNROUNDED.divide(base.numerator, base.denominator)
+        decimal_exponent = _UNROUNDED.divide(exponent.numerator, exponent.denominator)
+        return Fraction(_ROUNDING.power(decimal_base, decimal_exponent))
     if exponent.denominator == 1:
         return Fraction(base**exponent.numerator)
     return math.pow(base, exponent)  # a root is rarely a fraction, so this one is rounded
@@ -71,16 +77,18 @@ def as_fraction(value: Fraction | float) -> Fraction:
 
 
 def apply_operator(symbol: str, operands: list[Fraction]) -> Fraction:
-    "The exact result of one operator on its operands."
+    "The result of one operator on its operands: exact, unless it is irrational or has hundreds of digits."
     try:
         result = as_fraction(OPERATORS[symbol].function(*operands))
         if _bits(result) > MAX_BITS:
-            raise OverflowError
+            result = Fraction(_ROUNDING.divide(result.numerator, result.denominator))
     except ZeroDivisionError:
         raise FormulaError("division by zero") from None
-    except OverflowError:
+    except (OverflowError, Overflow):
         raise FormulaError("result too large: the limit is about 300 digits") from None
-    except ValueError:
+    except Subnormal:
+        raise FormulaError("result too small: the limit is about 300 decimal places") from None
+    except (ValueError, InvalidOperation):
         written = ", ".join(format_value(operand) for operand in operands)
         raise FormulaError(f"{symbol} is not defined for {written}") from None
     return result

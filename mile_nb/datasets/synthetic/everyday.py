@@ -12,7 +12,6 @@ from ...data.problems import Problem
 from .cast import HOLDERS, Cast
 from .scenes import tell
 from .templates import fill
-from ...edition import first_edition
 from ...formulas.formula import Formula
 
 _PACKS = """
@@ -184,7 +183,6 @@ def _draw_words(cast: Cast) -> dict[str, str]:
     }
 
 
-@first_edition()  # in which "7 dollars and 11 cents" is two numbers
 def everyday(count: int, rng: Random) -> list[Problem]:
     "Problems from templates that are drawn evenly."
     problems = []

@@ -16,7 +16,6 @@ from .cast import Cast, Scene
 from .changes import changes
 from .groups import groups, prices
 from .relations import relations, wholes
-from ...edition import first_edition
 
 # %% ../../../nbs/toolkit/datasets/synthetic/scenes.ipynb #128258b3
 _THE_WITHIN = re.compile(r"(?<=.)\bThe\b")
@@ -50,7 +49,6 @@ def tell(c: Cast, facts: list[str], question: str) -> str:
 _WEIGHTS: dict[Callable[[Cast], Scene], int] = {amounts: 5, changes: 5, relations: 3, wholes: 2, groups: 5, prices: 1}
 
 
-@first_edition()  # in which "7 dollars and 11 cents" is two numbers
 def invent(count: int, rng: Random) -> list[Problem]:
     "Problems from scenes that are drawn by their weights."
     scenes = rng.choices(list(_WEIGHTS), list(_WEIGHTS.values()), k=count)
