@@ -190,7 +190,9 @@ _ENDS_CLAUSE = re.compile(rf"(?![段天次年步圈站批星]){MEASURE}[^\W\d的
 _MEASURED = re.compile(MEASURE)
 _WITH_A_HALF = re.compile(f"{MEASURE}半")
 _SIGN = re.compile("(?:负|零下)$")
-_NOT_COUNTED = re.compile(r"[月日号点时几多余来中路世折成季]|边形|棱[柱锥]|等[分奖]|好学|字[路架]|[边端侧旁地者数川]")
+_NOT_COUNTED = re.compile(
+    r"[月日号点时几多余来中路世折成季楼半大上送赠]|边形|棱[柱锥]|等[分奖]|好学|字[路架]|[边端侧旁地者数川]"
+)
 _ENDS_NUMBER = re.compile(r"[，。？,.?加减乘除和的]|$")
 
 
@@ -204,7 +206,7 @@ def _counts_something(match: re.Match[str], before: str) -> bool:
         return is_long
     if not text[match.end()].isalpha() or _NOT_COUNTED.match(text, match.end()):
         return False
-    return is_long or (match[0] != "一" and before in _VERBS)
+    return is_long or (match[0] != "一" and before in "了有买卖来剩掉")
 
 
 def _is_surely_counted(match: re.Match[str]) -> bool:

@@ -23,21 +23,22 @@ from mile_nb.datasets.synthetic.variations import in_present, vary
 from mile_nb.formulas.values import CONSTANTS
 
 # %% ../../nbs/toolkit/datasets/english.ipynb #d1ba96dc
-def _scenes(count: int, rng: Random) -> list[Problem]:
+def _scenes(count: int, rng: Random, by_digits: bool = False) -> list[Problem]:
     "Invented problems, of which two in five are told in the present tense."
-    return [in_present(problem) if index % 5 < 2 else problem for index, problem in enumerate(invent(count, rng))]
+    problems = invent(count, rng)
+    return [in_present(problem, by_digits) if index % 5 < 2 else problem for index, problem in enumerate(problems)]
 
 
 def english() -> Dataset:
-    "MAWPS-CV and ASDiv-A, with generated problems."
+    "MAWPS-CV and ASDiv-A, with generated problems. Like those two sets, all of it is labelled against its digits."
     data = public.svamp()
     rng = Random(0)
     train = list(data.train)
     for problem in data.usable():
-        train += [vary(problem, copy, rng) for copy in range(3)]
+        train += [vary(problem, copy, rng, by_digits=True) for copy in range(3)]
     sound = [problem for problem in data.valid if problem.formula and not problem.defect]
-    valid = [*data.valid, *(vary(problem, 0, rng) for problem in sound)]
-    train += _scenes(16_000, rng)
+    valid = [*data.valid, *(vary(problem, 0, rng, by_digits=True) for problem in sound)]
+    train += _scenes(16_000, rng, by_digits=True)
     train += everyday(7000, rng)
     return replace(data, name="english", train=train, valid=valid)
 

@@ -17,13 +17,8 @@ from mile_nb.formulas.operators import DEFAULT_OPERATORS
 # %% ../../nbs/toolkit/datasets/mixing.ipynb #f224227e
 def learnable(problems: Sequence[Problem], constants: Sequence[Fraction]) -> list[Problem]:
     "The problems that need only these constants and the usual operators."
-    kept = []
-    for problem in problems:
-        if problem.formula and not reason_to_skip(problem, constants):
-            operators = {term.operator for term in problem.formula.terms}
-            if operators <= set(DEFAULT_OPERATORS):
-                kept.append(problem)
-    return kept
+    usable = [problem for problem in problems if not reason_to_skip(problem, constants)]
+    return [problem for problem in usable if problem.formula and problem.formula.operators.issubset(DEFAULT_OPERATORS)]
 
 # %% ../../nbs/toolkit/datasets/mixing.ipynb #ea548676
 def without_twins(problems: Sequence[Problem], others: Iterable[Problem]) -> list[Problem]:

@@ -16,6 +16,7 @@ from fractions import Fraction
 from typing import Any
 
 from ..data.answers import read_answer
+from ..data.fields import keeps_digits
 from ..data.problems import Problem
 from ..data.splits import FOLDS, Dataset, check_fold, hold_out, needed_constants, part_twins, split_fold
 from .downloads import fetch
@@ -74,7 +75,10 @@ def _read_fold(name: str, fold: int) -> list[Problem]:
             text = fill_numbers(row["Question"], values)
             equation = as_infix(fill_numbers(row["Equation"], values))
             equation = equation.replace(" * ", "*")  # the form in which `point_at_percents` knows 8*0.01
-            problem = labelled_problem(" ".join(text.split()), equation, plain_number(row["Answer"]))
+            answer = plain_number(row["Answer"])
+            problem = labelled_problem(" ".join(text.split()), equation, answer)
+            if not keeps_digits(problem.text, problem.numbers):
+                problem = Problem.from_text(problem.text, equation, answer, words=False)
             problems.append(replace(problem, id=f"{name}-{fold}-{count}", for_model=True))
     return problems
 

@@ -30,7 +30,7 @@ def test_an_equations_values_point_at_the_numbers_of_its_text(text, equation, te
     [
         (("3 hours", "3*60"), "needs 60"),
         (("3 and 4", "3+4", "8"), "disagrees"),
-        (("3 and 4", "3+4", "seven"), "not a number"),
+        (("3 and 4", "3+4", "several"), "not a number"),
         (("3 and 4", "3+"), "missing operand"),
         (("3 and 4",), "no equation"),
         (("some and more", "3+4"), "no number"),

@@ -12,6 +12,7 @@ from functools import cache
 from random import Random
 
 from mile_nb.datasets.storybook.questions import folder_of
+from mile_nb.datasets.synthetic.templates import with_s
 
 
 @cache
@@ -22,15 +23,6 @@ def _lists(section: str) -> dict[str, list[str]]:
     for name, text in table.items():
         lists[name] = [entry.strip().strip("_") for entry in text.split(",")]
     return lists
-
-
-def _with_s(word: str) -> str:
-    "A noun's plural, or the form of a verb that goes with 'she'."
-    if re.search(r"(s|x|ch|sh)$", word):
-        return word + "es"
-    if re.search(r"[^aeou]y$", word):
-        return word[:-1] + "ies"
-    return word + "s"
 
 
 def _made_up(rng: Random) -> str:
@@ -69,7 +61,7 @@ def _three_words(name: str, rng: Random) -> dict[str, str]:
         word = _made_up(rng) if is_made_up else entry
         singular, _, plural = word.partition("/")
         slots[name + suffix] = singular
-        slots[name + suffix + "s"] = plural or _with_s(singular)
+        slots[name + suffix + "s"] = plural or with_s(singular)
     return slots
 
 
@@ -106,7 +98,7 @@ def _form(sign: str, verb: str, in_past: bool) -> str:
         return past
     if sign == "~~":
         return verb
-    return {"be": "is", "have": "has", "do": "does", "go": "goes"}.get(verb, _with_s(verb))
+    return {"be": "is", "have": "has", "do": "does", "go": "goes"}.get(verb, with_s(verb))
 
 
 def conjugate(text: str, in_past: bool) -> str:

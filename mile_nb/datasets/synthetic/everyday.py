@@ -10,7 +10,7 @@ from random import Random
 
 from ...data.problems import Problem
 from .cast import HOLDERS, Cast
-from .scenes import tell
+from .scenes import as_told, tell
 from .templates import fill
 from ...formulas.formula import Formula
 
@@ -194,5 +194,5 @@ def everyday(count: int, rng: Random) -> list[Problem]:
         story = fill(story, words | numbers, rng, shared=shared)
         question = fill(question, words | numbers, rng, shared=shared)
         text = tell(cast, story.split(". "), question) if story else question.capitalize() + "?"
-        problems.append(Problem.from_text(text, equation, id=f"everyday-{index}"))
+        problems.append(as_told(text, equation, id=f"everyday-{index}"))
     return problems

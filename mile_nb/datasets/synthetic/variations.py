@@ -11,6 +11,8 @@ from random import Random
 
 from ...data.problems import Problem, constants_in
 from .cast import DEEDS, GAINS, LOSSES, Cast
+from .scenes import as_told
+from .templates import with_s
 
 # %% ../../../nbs/toolkit/datasets/synthetic/variations.ipynb #46251ea9
 def _add_aside(sentences: list[str], cast: Cast) -> None:
@@ -62,7 +64,14 @@ def _adds_a_noun_in_use(original: str, varied: str, cast: Cast) -> bool:
     return any(0 < original.count(noun) < varied.count(noun) for noun in nouns)
 
 
-def vary(problem: Problem, copy: int, rng: Random) -> Problem:
+def _retold(problem: Problem, text: str, id: str, by_digits: bool) -> Problem:
+    "A new text for a problem's label. `by_digits` keeps apart the numbers that a user's text would have joined."
+    assert problem.formula is not None
+    read = as_told if by_digits else Problem.from_text
+    return read(text, problem.formula.to_infix(), id=id)
+
+
+def vary(problem: Problem, copy: int, rng: Random, by_digits: bool = False) -> Problem:
     "A variation of a sound English problem, or the problem itself if the variation would spoil it."
     assert problem.formula is not None
     constants = constants_in(problem.formula)
@@ -71,20 +80,12 @@ def vary(problem: Problem, copy: int, rng: Random) -> Problem:
     sentences = _SENTENCE_END.split(problem.text)
     for change in rng.choice([[_add_neighbour], [_add_neighbour, _reorder], [_add_aside], [_reorder]]):
         change(sentences, cast)
-    varied = Problem.from_text(" ".join(sentences), problem.formula.to_infix(), id=f"{problem.id}-varied-{copy}")
+    varied = _retold(problem, " ".join(sentences), id=f"{problem.id}-varied-{copy}", by_digits=by_digits)
     if not varied.formula or varied.defect or constants_in(varied.formula) != constants:
         return problem
     return problem if _adds_a_noun_in_use(problem.text, varied.text, cast) else varied
 
 # %% ../../../nbs/toolkit/datasets/synthetic/variations.ipynb #3f058a99
-def _third_person(base: str) -> str:
-    if base.endswith("sh"):
-        return base + "es"  # finishes
-    if re.search(r"[^au]y$", base):
-        return base[:-1] + "ies"  # copies, but buys and pays
-    return base + "s"
-
-
 def _present_by_past() -> dict[str, str]:
     verbs = GAINS + LOSSES
     for deeds, _ in DEEDS:
@@ -92,16 +93,15 @@ def _present_by_past() -> dict[str, str]:
     present = {}
     for base, past in verbs:
         if base != past:
-            present[past.split()[0]] = _third_person(base.split()[0])  # the "gave" of "gave away"
+            present[past.split()[0]] = with_s(base.split()[0])  # the "gave" of "gave away"
     return present | {"had": "has", "did": "does", "were": "are"}
 
 
 _PRESENT = _present_by_past()
 
 
-def in_present(problem: Problem) -> Problem:
+def in_present(problem: Problem, by_digits: bool = False) -> Problem:
     "An invented problem, in the present tense."
-    assert problem.formula is not None
     text = re.sub(r"[a-z]+", lambda word: _PRESENT.get(word[0], word[0]), problem.text)
     text = text.replace("does they", "do they")
-    return Problem.from_text(text, problem.formula.to_infix(), id=problem.id)
+    return _retold(problem, text, id=problem.id, by_digits=by_digits)
