@@ -14,7 +14,7 @@ from typing import TypeVar
 import torch
 from torch import Tensor, nn
 
-from .errors import ModelError, check_choice
+from .errors import MileError, ModelError, check_choice
 
 # %% ../nbs/toolkit/devices.ipynb #02a54765
 def _launched_with(flag: str) -> str:
@@ -95,8 +95,20 @@ def out_of_memory(error: BaseException) -> bool:
     "Whether an error says that the host or the GPU has run out of memory."
     if isinstance(error, MemoryError | torch.OutOfMemoryError):
         return True
-    signs = ("can't allocate memory", "not enough memory", "out of memory")  # the CPU and MPS have no class for it
-    return any(sign in str(error) for sign in signs)
+    signs = ("allocate memory", "not enough memory", "out of memory", "bad_alloc", "paging file is too small")
+    return any(sign in str(error).lower() for sign in signs)  # the CPU and MPS have no class for it
+
+
+@contextmanager
+def enough_memory(task: str) -> Iterator[None]:
+    "Report running out of memory as just that, before a caller can take it for a damaged file."
+    try:
+        yield
+    except Exception as error:
+        if isinstance(error, MileError) or not out_of_memory(error):
+            raise
+        cure = "close other programs, or use a larger machine or another device, and try again"
+        raise ModelError(f"out of memory while {task}. Its files are untouched: {cure}") from error
 
 # %% ../nbs/toolkit/devices.ipynb #54196498
 _Movable = TypeVar("_Movable", bound=Tensor | nn.Module)

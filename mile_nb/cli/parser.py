@@ -7,10 +7,8 @@ __all__ = []
 
 # %% ../../nbs/toolkit/cli/parser.ipynb #08c98104
 import argparse
-import json
-import re
 from collections.abc import Sequence
-from typing import Any, NoReturn
+from typing import NoReturn
 
 import mile_nb
 
@@ -20,17 +18,11 @@ class _Parser(argparse.ArgumentParser):
         self.exit(2, f"mile: {message} (see {self.prog} --help)\n")
 
 
-def _setting(text: str) -> tuple[str, Any]:
-    "Read NAME=VALUE. The value is JSON if it can be, and text otherwise."
+def _setting(text: str) -> tuple[str, str]:
     name, equals, value = text.partition("=")
     if not equals:
         raise argparse.ArgumentTypeError(f"write {text!r} as NAME=VALUE")
-    if value in ("True", "False"):
-        return name, value == "True"
-    try:
-        return name, json.loads(value)
-    except (ValueError, RecursionError):
-        return name, value
+    return name, value
 
 
 def _count(text: str) -> int:
@@ -129,8 +121,8 @@ def _compare_flags(command: argparse.ArgumentParser) -> None:
     _fold_flag(command)
     _json_flag(command)
     command.add_argument("first", metavar="A", help="a run's folder, or a folder of its seeds and folds")
-    command.add_argument("second", metavar="B", help="the same, for the model to compare it with")
-    command.add_argument("--data", metavar="NAME|FILE", help="score both on this (default: use their stored results)")
+    command.add_argument("others", nargs="+", metavar="B", help="the same, for each model to compare it with")
+    command.add_argument("--data", metavar="NAME|FILE", help="score all on this (default: use their stored results)")
     command.add_argument("--split", choices=("train", "valid", "test"), help="default: test, or a whole file")
     _file_flags(command)
     _hardware_flags(command)
@@ -152,7 +144,7 @@ def _train_flags(command: argparse.ArgumentParser) -> None:
     command.add_argument("--epochs", type=int, metavar="N", help="default: the preset's")
     command.add_argument("--seed", type=int, metavar="N", help="default: 0")
     command.add_argument(
-        "--set", type=_setting, action="append", default=[], metavar="NAME=VALUE", help="any Config field"
+        "--set", type=_setting, action="append", default=[], metavar="NAME=VALUE", help="any setting; a list as a,b"
     )
     command.add_argument("--from", dest="start_from", metavar="MODEL", help="fine-tune this model: a folder, en or zh")
     _file_flags(command)
@@ -195,27 +187,13 @@ _COMMANDS = {
     "data": (_data_flags, "count a data set's problems, and say why any is skipped"),
     "train": (_train_flags, "train a model, save it and score it"),
     "evaluate": (_evaluate_flags, "score a saved model"),
-    "compare": (_compare_flags, "say whether model A is better than model B"),
+    "compare": (_compare_flags, "say which of two or more models is better"),
     "experiment": (_experiment_flags, "train the runs of one of the papers' tables, and judge its claims"),
     "bench": (_bench_flags, "measure speed and memory on this machine"),
     "lab": (_lab_flags, "copy the course into a folder, never over your edits, and open it"),
 }
 
 # %% ../../nbs/toolkit/cli/parser.ipynb #bbba9b52
-def _spell_out(words: Sequence[str], command: argparse.ArgumentParser) -> list[str]:
-    "The words after a command's name, with each shortened flag in full."
-    flags = ["--help", *re.findall(r"--[\w-]+", command.format_usage())]  # in the order of their definition
-    spelled: list[str] = []
-    for place, word in enumerate(words):
-        if word == "--":  # nothing after this is a flag
-            return [*spelled, *words[place:]]
-        name, equals, value = word.partition("=")
-        if name.startswith("--") and name not in flags:
-            name = next((flag for flag in flags if flag.startswith(name)), name)
-        spelled.append(name + equals + value)
-    return spelled
-
-
 def parse_arguments(words: Sequence[str]) -> argparse.Namespace:
     "The flags of a command line, with the command's name as `command`."
     parser = _Parser(prog="mile", description="Train and run neural solvers of math word problems.")
@@ -226,6 +204,4 @@ def parse_arguments(words: Sequence[str]) -> argparse.Namespace:
         add_flags(command)
         if name != "lab":
             _plugin_flag(command)
-        if words and words[0] == name:
-            words = [name, *_spell_out(words[1:], command)]
     return parser.parse_args(words)

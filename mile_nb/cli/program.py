@@ -44,7 +44,7 @@ def _run(words: Sequence[str]) -> None:
     try:
         with using(arguments.device, getattr(arguments, "precision", None)):
             command(arguments)
-    except (MemoryError, RuntimeError) as error:
+    except (MemoryError, OSError, RuntimeError) as error:
         if out_of_memory(error):
             raise MileError(
                 "out of memory: lower batch_size, the beam or the model's sizes, or run fewer jobs"
@@ -68,8 +68,10 @@ def _report(message: str) -> None:
 # %% ../../nbs/toolkit/cli/program.ipynb #a9a6019c
 def main(words: Sequence[str] | None = None) -> int:
     "The `mile` command. A user's mistake is one line on standard error, and exit status 2."
-    if isinstance(sys.stdout, io.TextIOWrapper):
-        sys.stdout.reconfigure(errors="backslashreplace")  # a terminal need not know every character
+    for stream in (sys.stdout, sys.stderr):
+        if isinstance(stream, io.TextIOWrapper):
+            encoding = None if stream.isatty() else "utf-8"  # a file or a pipe gets UTF-8 on every system
+            stream.reconfigure(encoding=encoding, errors="backslashreplace")  # a terminal need not know every character
     try:
         try:
             with warnings.catch_warnings():

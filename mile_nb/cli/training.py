@@ -6,8 +6,10 @@
 __all__ = ['train', 'experiment']
 
 # %% ../../nbs/toolkit/cli/training.ipynb #6b1a0984
+import json
 import os
 from argparse import Namespace
+from contextlib import suppress
 from dataclasses import replace
 from pathlib import Path
 from typing import Any
@@ -15,6 +17,28 @@ from typing import Any
 import mile_nb
 from .commands import file_options, same_problems
 from ..errors import DataError, ModelError
+
+# %% ../../nbs/toolkit/cli/training.ipynb #98a8897b
+_PYTHON_WORDS = {"True": True, "False": False, "None": None}
+
+
+def _plain_value(text: str) -> Any:
+    try:
+        return json.loads(text)
+    except (ValueError, RecursionError):
+        return _PYTHON_WORDS.get(text, text)
+
+
+def _setting_value(name: str, text: str) -> Any:
+    from mile_nb.model.config import checked_setting
+
+    if isinstance(getattr(mile_nb.Config, name, None), tuple):
+        items = [item.strip(" '\"") for item in text.strip("[]() ").split(",")]
+        return [_plain_value(item) for item in items if item]
+    for reading in (_plain_value(text), text):  # a revision may be all digits, and is still text
+        with suppress(ModelError):
+            return checked_setting(name, reading)
+    return _plain_value(text)  # which the config will refuse
 
 # %% ../../nbs/toolkit/cli/training.ipynb #ba83ea2d
 _SETTING_FLAGS = ("data", "fold", "encoder", "decoder", "preset", "teacher", "start_from", "decoders", "epochs", "seed")
@@ -24,8 +48,9 @@ def _from_parent(settings: dict[str, Any]) -> dict[str, Any]:
     from mile_nb.training.fine_tuning import ARCHITECTURE
 
     parent = mile_nb.Solver.load(settings["start_from"]).config
+    asked = mile_nb.Config(**settings)
     for name in ARCHITECTURE:
-        if name in settings and settings[name] != getattr(parent, name):
+        if name in settings and getattr(asked, name) != getattr(parent, name):
             raise ModelError(f"a fine-tuned model keeps its {name}: leave that setting out")
     return {"encoder": parent.encoder, "decoder": parent.decoder}
 
@@ -38,11 +63,12 @@ def _from_teacher(settings: dict[str, Any]) -> dict[str, Any]:
     return shared
 
 
-def _config(arguments: Namespace) -> "mile_nb.Config":
+def config_of(arguments: Namespace) -> "mile_nb.Config":
+    "The config that the flags of `mile train` ask for."
     settings = {name: getattr(arguments, name) for name in _SETTING_FLAGS if getattr(arguments, name) is not None}
     if settings.get("fold") == "all":
         del settings["fold"]
-    settings |= dict(arguments.set)
+    settings |= {name: _setting_value(name, text) for name, text in arguments.set}
     mile_nb.Config(**settings)  # refuses a wrong setting before any of them is used
 
     if settings.get("start_from"):
@@ -70,10 +96,10 @@ def _runs(arguments: Namespace) -> list[tuple["mile_nb.Config", Path]]:
     "Each run's config and folder."
     from mile_nb.data.splits import FOLDS
 
-    first = _config(arguments)
+    first = config_of(arguments)
     folds = list(range(FOLDS)) if arguments.fold == "all" else [first.fold]
     configs = []
-    for seed in range(first.seed, first.seed + getattr(arguments, "seeds", 1)):
+    for seed in range(first.seed, first.seed + arguments.seeds):
         configs += [replace(first, seed=seed, fold=fold) for fold in folds]
     if len(configs) == 1 and arguments.out:
         return [(configs[0], Path(arguments.out).expanduser())]
@@ -105,11 +131,10 @@ def train(arguments: Namespace) -> None:
     "`mile train`"
     runs = _runs(arguments)
     options = file_options(arguments)
-    jobs = getattr(arguments, "jobs", 1)
-    if jobs > 1 and len(runs) > 1:
+    if arguments.jobs > 1 and len(runs) > 1:
         from mile_nb.experiments.jobs import train_side_by_side
 
-        train_side_by_side(runs, jobs, file_options=options)
+        train_side_by_side(runs, arguments.jobs, file_options=options)
     else:
         for config, folder in runs:
             loaded = mile_nb.load_dataset(config.data, config.fold, **options) if any(options.values()) else None
@@ -131,7 +156,7 @@ def experiment(arguments: Namespace) -> None:
         results=arguments.results,
         shard=arguments.shard,
         dry_run=arguments.dry_run,
-        jobs=getattr(arguments, "jobs", 1),
+        jobs=arguments.jobs,
     )
     if arguments.dry_run:
         return

@@ -7,7 +7,6 @@ __all__ = ['MIN_FIT', 'quietly', 'Backbone']
 
 # %% ../../nbs/toolkit/encoders/backbone.ipynb #0fad9334
 import re
-import sys
 from collections.abc import Iterator, Sequence
 from contextlib import contextmanager
 from functools import cached_property
@@ -23,8 +22,9 @@ from transformers.models.auto.modeling_auto import MODEL_FOR_CAUSAL_LM_MAPPING_N
 from transformers.utils import logging
 from transformers.utils.hub import cached_file
 
-from ..devices import to_device
+from ..devices import enough_memory, to_device
 from ..errors import DataError, ModelError
+from ..progress import say
 
 # %% ../../nbs/toolkit/encoders/backbone.ipynb #527a8a9f
 @contextmanager
@@ -35,7 +35,8 @@ def quietly(name: str) -> Iterator[None]:
     logging.set_verbosity_error()
     logging.disable_progress_bar()
     try:
-        yield
+        with enough_memory(f"loading {name}"):
+            yield
     except (OSError, ValueError, SafetensorError) as error:
         cause = str(error).strip().partition("\n")[0]
         message = f"cannot use the pretrained model {name!r}: check the name, or give a folder. {cause}"
@@ -50,7 +51,7 @@ def _announce_fetch(name: str, revision: str | None, file: str, what: str) -> No
     "Say so, if a file of the model is about to be downloaded."
     if Path(name).is_dir() or try_to_load_from_cache(name, file, revision=revision) is not None:
         return
-    print(f"fetching the {what} of {name} ({revision or 'main'}) from the Hugging Face Hub", file=sys.stderr)
+    say(f"fetching the {what} of {name} ({revision or 'main'}) from the Hugging Face Hub")
 
 
 def _commit_of(name: str, revision: str | None) -> str | None:
@@ -59,6 +60,27 @@ def _commit_of(name: str, revision: str | None) -> str | None:
         return None
     path = cached_file(name, "config.json", revision=revision)  # .../snapshots/COMMIT/config.json
     return Path(str(path)).parent.name
+
+# %% ../../nbs/toolkit/encoders/backbone.ipynb #aff02b0d
+def _check_complete(name: str, report: dict[str, Any]) -> None:
+    misshapen = [entry[0] for entry in report["mismatched_keys"]]
+    lacking = sorted(key for key in (*report["missing_keys"], *misshapen) if not key.startswith("pooler."))
+    if lacking:
+        raise ModelError(
+            f"the pretrained model {name!r} lacks {len(lacking)} of the weights that its config.json describes, "
+            f"such as {lacking[0]}: copy or download it again"
+        )
+
+
+def _without_safetensors(name: str) -> ModelError:
+    convert = (
+        "from transformers import AutoModel, AutoTokenizer; "
+        f"[kind.from_pretrained({name!r}).save_pretrained('converted') for kind in (AutoModel, AutoTokenizer)]"
+    )
+    return ModelError(
+        f"the pretrained model {name!r} has no model.safetensors. If it has a pytorch_model.bin that you trust, "
+        f'run python -c "{convert}" and set pretrained=converted'
+    )
 
 # %% ../../nbs/toolkit/encoders/backbone.ipynb #a6ac6705
 def _is_decoder_only(config: Any) -> bool:
@@ -116,14 +138,23 @@ class Backbone:
     def model(self) -> nn.Module:
         with quietly(self.name), torch.random.fork_rng(devices=[]):
             _announce_fetch(self.name, self.revision, file="model.safetensors", what="weights")
-            model: nn.Module = AutoModel.from_pretrained(
-                self.name,
-                config=self.config,
-                revision=self.revision,
-                trust_remote_code=False,
-                use_safetensors=True,
-                dtype=torch.float32,
-            )
+            try:
+                loaded: tuple[nn.Module, dict[str, Any]] = AutoModel.from_pretrained(
+                    self.name,
+                    config=self.config,
+                    revision=self.revision,
+                    trust_remote_code=False,
+                    use_safetensors=True,
+                    dtype=torch.float32,
+                    output_loading_info=True,
+                    ignore_mismatched_sizes=True,  # so that they stand in the report
+                )
+            except OSError as error:
+                if re.search(r"(no|a) file named .*safetensors", str(error)):
+                    raise _without_safetensors(self.name) from error
+                raise
+        model, report = loaded
+        _check_complete(self.name, report)
         return model
 
     def _pieces(self, texts: Sequence[str], **options: Any) -> Any:

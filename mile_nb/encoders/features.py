@@ -19,16 +19,19 @@ from torch import Tensor
 from ..cache import cache_folder
 from ..devices import to_host
 from ..errors import DataError
+from ..files import file_checksum
 
 # %% ../../nbs/toolkit/encoders/features.ipynb #733b7704
 FEATURE_FORMAT = 1
+_OTHER_FORMATS = (".bin", ".h5", ".msgpack", ".onnx", ".ot")  # large copies of the weights, which are never loaded
 
 
 def _identity(model: str) -> str:
-    "A model's name or, for a folder, its path with the size and date of each file."
+    "A model's name or, for a folder, its path with a hash of each file."
     if not Path(model).is_dir():
         return model
-    listed = [(path.name, path.stat().st_size, path.stat().st_mtime_ns) for path in sorted(Path(model).iterdir())]
+    read = [path for path in sorted(Path(model).iterdir()) if path.is_file() and path.suffix not in _OTHER_FORMATS]
+    listed = [(path.name, file_checksum(path)) for path in read]
     return f"{Path(model).resolve()} {listed}"
 
 

@@ -20,6 +20,7 @@ from .backbone import Backbone, quietly
 from .features import FeatureCache
 from .recurrent import RecurrentEncoder
 from ..interfaces import Encoder, Encoding
+from ..progress import progress_stream
 
 # %% ../../nbs/lessons/14_pretrained_encoder.ipynb #9c4c3abe
 def pool_pieces(states: Tensor, spans: Tensor, batch: Batch) -> Tensor:
@@ -85,7 +86,7 @@ def fill_cache(
     "Run the model on the texts that the cache lacks. Each group is stored as soon as it is done."
     missing = sorted(cache.missing(texts), key=len)  # texts of like length need little padding
     starts = range(0, len(missing), _GROUP_SIZE)
-    for start in tqdm(starts, desc="features", disable=not (progress and missing)):
+    for start in tqdm(starts, desc="features", file=progress_stream(), disable=not (progress and missing)):
         group = missing[start : start + _GROUP_SIZE]
         inputs, _ = backbone.split(group, device)
         model = to_device(backbone.model, device).eval()
@@ -101,7 +102,7 @@ class FrozenEmbedding(nn.Module):
     def __init__(self, backbone: Backbone, own: nn.Module, size: int) -> None:
         super().__init__()
         self.backbone = backbone
-        self.cache = FeatureCache(backbone.name, backbone.layer, backbone.size)
+        self.cache = FeatureCache(backbone.identity, backbone.layer, backbone.size)
         self.own = own
         self.narrow = nn.Sequential(nn.Linear(backbone.size, size), nn.LayerNorm(size))
 

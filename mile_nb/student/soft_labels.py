@@ -25,6 +25,7 @@ from ..devices import to_host
 from ..errors import MileError
 from ..files import write_atomically
 from ..interfaces import PAD, certain_pad
+from ..progress import progress_stream
 from .distillation import Teacher
 
 # %% ../../nbs/toolkit/student/soft_labels.ipynb #92ec08b9
@@ -49,7 +50,9 @@ def _path(teacher: Teacher, keys: Sequence[_Key]) -> Path:
 def _compute(teacher: Teacher, problems: Sequence[Problem], targets: Sequence[Sequence[int]], progress: bool) -> Tensor:
     "The log-probabilities at the real steps of all problems, one after another: [steps, actions]."
     parts = []
-    for start in tqdm(range(0, len(problems), _BATCH_SIZE), desc="soft labels", disable=not progress):
+    for start in tqdm(
+        range(0, len(problems), _BATCH_SIZE), desc="soft labels", file=progress_stream(), disable=not progress
+    ):
         group = slice(start, start + _BATCH_SIZE)
         gold = pad(targets[group])  # [batch, steps]
         log_probs = to_host(teacher(problems[group], gold))  # [batch, steps, actions]

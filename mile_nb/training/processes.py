@@ -6,10 +6,12 @@
 __all__ = ['make_accelerator']
 
 # %% ../../nbs/toolkit/training/processes.ipynb #6a6ccb1a
+import atexit
+import gc
 from collections.abc import Iterator, Sequence
 from contextlib import AbstractContextManager, contextmanager, nullcontext
 from dataclasses import dataclass
-from functools import partial
+from functools import cache, partial
 from typing import Any
 
 import torch
@@ -21,6 +23,18 @@ from ..data.batches import Batch
 from ..devices import choose_device, choose_precision, to_device
 
 # %% ../../nbs/toolkit/training/processes.ipynb #35a3344b
+def _leave_group() -> None:
+    gc.collect()  # a wrapped network that is still in memory keeps the group's threads alive
+    if torch.distributed.is_initialized():
+        torch.distributed.destroy_process_group()  # all that Accelerate's `end_training` has to do for us
+
+
+@cache
+def _leave_group_at_exit() -> None:
+    "A process that exits while its group is alive can abort. Later runs need the group, so it ends only then."
+    atexit.register(_leave_group)
+
+
 def make_accelerator() -> Accelerator:
     "The chosen device and precision, and any other processes that were launched with this one."
     device = choose_device()
@@ -36,6 +50,8 @@ def make_accelerator() -> Accelerator:
     if device.type == "cpu" and precision == "fp16":
         accelerator.native_amp = True
         accelerator.scaler = torch.amp.GradScaler("cpu")
+    if accelerator.num_processes > 1:
+        _leave_group_at_exit()
     return accelerator
 
 # %% ../../nbs/toolkit/training/processes.ipynb #50fc2a53

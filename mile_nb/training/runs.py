@@ -10,7 +10,6 @@ import sys
 import time
 from collections.abc import Sequence
 from contextlib import nullcontext
-from dataclasses import replace
 from pathlib import Path
 
 from accelerate import Accelerator
@@ -21,7 +20,7 @@ from ..datasets.loading import load_dataset
 from ..errors import ModelError, check_choice
 from ..files import write_json
 from ..model.building import check_parts
-from ..model.config import Config
+from ..model.config import Config, amended
 from ..model.fingerprints import Fingerprint, join_fingerprints
 from ..model.losses import LOSSES
 from ..model.storage import weights_checksum
@@ -44,7 +43,7 @@ def starting_solver(config: Config, data: Dataset, progress: bool) -> tuple[Solv
     "The solver as it starts, new or from a trained model and with any teacher, and its training problems."
     teachers = load_teachers(config.teacher) if config.teacher else []
     parent = load_parent(config.start_from) if config.start_from else None
-    config = replace(config, data=data.name, fold=data.fold)
+    config = amended(config, data=data.name, fold=data.fold)
     if parent:
         check_no_leak(parent.config, config, role="the model to start from")
         config = inherit(config, parent.config)

@@ -9,32 +9,36 @@ import pytest
 
 import mile_nb
 from mile_nb.cli.parser import parse_arguments
+from mile_nb.cli.training import config_of
 from mile_nb.scoring.results import read_result
 
 
-def test_a_shortened_flag_keeps_its_meaning(mile):
-    assert "no folds" in mile("train", "--data", "starter", "--f", 1, "--en", "gru", "--te", "", "--see", 1)[2]
-
-
 @pytest.mark.parametrize(
-    ("line", "name", "value"),
+    ("text", "value"),
     [
-        ("train --d starter", "data", "starter"),
-        ("train --de=tree", "decoder", "tree"),
-        ("train --pre quick", "preset", "quick"),
-        ("train --se 4", "seed", 4),
-        ("train --seed 4", "seeds", 1),
-        ("train --e gru", "encoder", "gru"),
-        ("train --prec bf16", "precision", "bf16"),
-        ("solve 5 --de ,", "decimal", ","),
-        ("solve -- --f", "text", "--f"),
-        ("evaluate zh --d starter --s valid", "split", "valid"),
-        ("experiment all --d", "dry_run", True),
-        ("bench --p quick --j", "preset", "quick"),
+        ("cues=size", ("size",)),
+        ("cues=echo, size", ("echo", "size")),
+        ("cues=[echo,size]", ("echo", "size")),
+        ('cues=["size"]', ("size",)),
+        ("cues=('size',)", ("size",)),
+        ("cues=", ()),
+        ("operators=+,-,=", ("+", "-", "=")),
+        ("adam_betas=0.8,0.9", (0.8, 0.9)),
+        ("revision=1234567", "1234567"),
+        ("limit=None", None),
+        ("verify=True", True),
+        ("mutation=none", "none"),
     ],
 )
-def test_new_flags_take_no_short_form_from_old_ones(line, name, value):
-    assert getattr(parse_arguments(line.split()), name) == value
+def test_a_setting_is_read_as_its_type_asks(text, value):
+    config = config_of(parse_arguments(["train", "--data", "starter", "--set", text]))
+    assert getattr(config, text.partition("=")[0]) == value
+
+
+@pytest.mark.parametrize("text", ["cues=smell", "cues=size,smell", "adam_betas=0.9", "epochs=1,2", "given=5"])
+def test_a_wrong_setting_is_named(text, mile):
+    status, _, errors = mile("train", "--data", "starter", "--set", text)
+    assert status == 2 and text.partition("=")[0] in errors
 
 
 def test_the_version_is_that_of_the_installed_package(mile):

@@ -1,17 +1,23 @@
 """Which pretrained models are loaded, from where, and at which revision."""
 
 import json
+import os
+import re
 import shutil
+import subprocess
+import sys
 
 import huggingface_hub.constants
 import pytest
 import torch
 from helpers import flip_a_byte, network, tiny
+from safetensors.torch import load_file, save_file
 from transformers import AutoConfig, AutoModel, AutoTokenizer
 
 from mile_nb import MileError, Solver, train
 from mile_nb.course.examples import BAKER, course_vocabulary
 from mile_nb.encoders.backbone import Backbone
+from mile_nb.encoders.features import FeatureCache
 
 SIZES = {"hidden_size": 16, "intermediate_size": 16, "num_attention_heads": 2, "max_position_embeddings": 96}
 SPECIAL = {"pad_token_id": 0, "bos_token_id": 2, "eos_token_id": 3}
@@ -95,3 +101,54 @@ def test_a_fetch_is_announced(publish, capsys):
     with pytest.raises(MileError, match="cannot use the pretrained model"):
         Backbone("test/bert")
     assert "fetching the config and tokeniser of test/bert" in capsys.readouterr().err
+
+
+def test_each_revision_has_features_of_its_own(publish):
+    states = []
+    for commit in ("a" * 40, "b" * 40):
+        publish(commit)
+        encoder = network("bert", pretrained="test/bert").encoder
+        encoder.prepare([BAKER.text])
+        states += encoder.embedding.cache.read([BAKER.text])
+    assert not torch.equal(*states)
+
+
+def test_changed_weights_get_a_new_cache_even_with_the_old_size_and_date(tiny_bert, tmp_path):
+    weights = shutil.copytree(tiny_bert, tmp_path / "source") / "model.safetensors"
+    FeatureCache(str(weights.parent), 2, 1).write({"a": torch.ones(1, 1)})
+    before = weights.stat()
+    weights.write_bytes(flip_a_byte(weights.read_bytes()))
+    os.utime(weights, ns=(before.st_atime_ns, before.st_mtime_ns))
+    assert FeatureCache(str(weights.parent), 2, 1).missing(["a"]) == ["a"]
+
+
+@pytest.mark.parametrize("frozen", [True, False])
+@pytest.mark.parametrize("fault", ["missing", "misshapen"])
+def test_a_folder_that_lacks_a_weight_is_refused(fault, frozen, tiny_bert, few, tmp_path):
+    path = shutil.copytree(tiny_bert, tmp_path / "source") / "model.safetensors"
+    weights = load_file(path)
+    name = "encoder.layer.1.output.dense.weight"
+    weights[name] = weights[name][:3].clone()
+    if fault == "missing":
+        del weights[name]
+    save_file(weights, path)
+    with pytest.raises(MileError, match=f"lacks 1 of the weights.*{name}"):
+        train(tiny("bert", pretrained=path.parent, frozen=frozen), data=few, progress=False)
+
+
+def test_a_folder_may_lack_the_pooler(tiny_bert, tmp_path):
+    path = shutil.copytree(tiny_bert, tmp_path / "source") / "model.safetensors"
+    save_file({name: weight for name, weight in load_file(path).items() if "pooler" not in name}, path)
+    first, second = [Backbone(str(folder)).model.encoder.state_dict() for folder in (path.parent, tiny_bert)]
+    torch.testing.assert_close(first, second)
+
+
+def test_the_cure_for_pickled_weights_works(tiny_bert, tmp_path, monkeypatch):
+    monkeypatch.chdir(tmp_path)
+    path = shutil.copytree(tiny_bert, tmp_path / "source") / "model.safetensors"
+    torch.save(load_file(path), path.with_name("pytorch_model.bin"))
+    path.unlink()
+    with pytest.raises(MileError, match=r"no model\.safetensors") as refusal:
+        Backbone("source").model.eval()
+    subprocess.run([sys.executable, "-c", re.search(r'python -c "(.*)"', str(refusal.value))[1]], check=True)
+    torch.testing.assert_close(Backbone("converted").model.state_dict(), Backbone(tiny_bert).model.state_dict())

@@ -2,6 +2,7 @@
 
 import json
 import math
+from copy import deepcopy
 from dataclasses import asdict, replace
 from pathlib import Path
 from types import SimpleNamespace
@@ -15,6 +16,7 @@ from mile_nb import (
     MileError,
     train,
 )
+from mile_nb.model.config import amended, stored_config
 
 
 @pytest.mark.parametrize(
@@ -54,6 +56,32 @@ def test_replace_keeps_the_other_settings_and_checks_the_new_one():
     assert asdict(replace(config, epochs=3)) == asdict(config) | {"epochs": 3}
     with pytest.raises(MileError, match="dropout"):
         replace(config, dropout=2)
+
+
+@pytest.mark.parametrize(
+    "change",
+    [{"preset": "best"}, {"data": "svamp"}, {"decoder": "tree"}, {"preset": "paper", "encoder": "gru"}],
+    ids=str,
+)
+@pytest.mark.parametrize("by_hand", [{}, {"epochs": 15, "dropout": 0.4}], ids=["nothing", "two settings"])
+def test_replace_keeps_what_was_chosen_by_hand_and_lets_the_rest_follow(change, by_hand):
+    config = deepcopy(Config("math23k", **by_hand))
+    assert replace(config, **change) == Config(**{"data": "math23k"} | by_hand | change)
+
+
+def test_a_setting_that_is_replaced_by_its_own_value_counts_as_chosen():
+    laptop = Config("math23k")
+    assert (laptop.beam, Config("math23k", preset="best").beam) == (5, 10)
+    assert replace(laptop, preset="best", beam=5).beam == replace(replace(laptop, beam=5), preset="best").beam == 5
+
+
+def test_a_stored_config_follows_another_preset_too():
+    stored = stored_config(json.loads(json.dumps(asdict(Config("math23k", epochs=3)))))
+    assert replace(stored, preset="best") == Config("math23k", preset="best", epochs=3)
+
+
+def test_nothing_follows_an_amendment():
+    assert asdict(amended(Config("math23k"), data="svamp")) == asdict(Config("math23k")) | {"data": "svamp"}
 
 
 def test_a_config_survives_a_trip_through_json():
