@@ -12,7 +12,6 @@ from typing import Any
 
 from .cells import Cell
 
-
 Claim = tuple[str, str]  # the labels of the cell that should be higher, and of the other
 
 
