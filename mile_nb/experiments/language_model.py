@@ -17,6 +17,7 @@ from typing import Any
 import torch
 from huggingface_hub import try_to_load_from_cache
 
+from ..data.numbers import find_numbers
 from ..data.problems import Problem
 from ..data.splits import Dataset
 from ..devices import choose_device, to_device
@@ -55,14 +56,14 @@ PROMPTS: dict[str, Callable[[str], Chat]] = {
 }
 
 # %% ../../nbs/toolkit/experiments/language_model.ipynb #fb26d20a
-_NUMBER = r"(?:(?<![\w)])-)?\d{1,3}(?:,\d{3})+(?:\.\d{1,30})?|(?:(?<![\w)])-)?\d{1,30}(?:\.\d{1,30})?"
+_STATED = re.compile(r"answer is\W{0,20}?[^\n]*?\d.*?(?=\.\s|$)", re.IGNORECASE | re.MULTILINE)
 
 
 def answer_in(reply: str) -> Fraction | None:
     "The number that a reply gives as its answer."
-    stated = re.search(rf"answer is[^\d=-]{{0,20}}({_NUMBER})(?! ?[-+*/x×=] ?[\d$])(?!\d)", reply, re.IGNORECASE)
-    numbers = [stated[1]] if stated else re.findall(_NUMBER, reply)
-    return Fraction(numbers[-1].replace(",", "")) if numbers else None
+    stated = _STATED.search(reply)
+    numbers = find_numbers(stated[0] if stated else reply, words=False)
+    return numbers[-1].value if numbers else None
 
 # %% ../../nbs/toolkit/experiments/language_model.ipynb #6c5e84ed
 def load_replier(name: str) -> tuple[Replier, str | None]:

@@ -13,13 +13,14 @@ from typing import Any
 
 import pandas as pd
 
-from ..data.fields import read_answer
+from ..data.answers import read_answer
 from ..data.problems import Problem
 from ..decoders.search import Candidate
 from ..errors import DataError, MileError
 from ..formulas.formula import Formula
 from ..formulas.terms import Constant, Term
 from .evaluation import Evaluation, problems_to_score
+from .marking import is_right
 from ..solution import Solution
 
 # %% ../../nbs/toolkit/scoring/answers.ipynb #5c4bb424
@@ -38,9 +39,13 @@ def _as_solution(problem: Problem, answer: Any, place: int) -> Solution:
     try:
         value = _value(answer)
     except (MileError, TypeError, ValueError, OverflowError):
-        raise DataError(f"answer {place} is {str(answer)[:40]!r}: give a number, or None for no answer") from None
+        cure = "give a number or a text that states one, or None for no answer"
+        raise DataError(f"answer {place} is {str(answer)[-60:]!r}: {cure}") from None
     if value is None:
         return Solution(problem, error="none was given")
+    is_in_percent = isinstance(answer, str) and "%" in answer[-20:]
+    if is_in_percent and is_right(problem, 100 * value):  # asked for a percentage, the key may say 25 for 25%
+        value *= 100
     formula = Formula((Term("=", (Constant(value),)),), numbers=())
     return Solution(problem, candidates=(Candidate(formula, value, log_probability=0.0),))
 

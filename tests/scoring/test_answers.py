@@ -70,3 +70,17 @@ def test_a_solvers_frame_has_its_formulas_and_confidences(trained, few):
     assert frame["correct"].mean() == evaluation.answer_accuracy
     assert frame["formula"].tolist() == [solution.formula.to_infix() for solution in evaluation.solutions]
     assert frame["confidence"].between(0, 1).all()
+
+
+@pytest.mark.parametrize("reply", ["**73**", "6 * 12 + 1 = 73. The answer is 73.", r"So we get \boxed{73}.", "#### 73"])
+def test_what_a_language_model_writes_is_read(reply):
+    assert score([reply], [Problem.from_text("Add 70 and 3.", "70+3")]).correct == [True]
+
+
+def test_a_files_answers_are_marked_as_a_teacher_would(tmp_path):
+    keys = ["3.33", "25%", "25", "0.00006", "0.5"]
+    path = tmp_path / "key.csv"
+    path.write_text(
+        "\n".join(["question,answer", *(f"What is left of {size} plums?,{key}" for size, key in enumerate(keys))])
+    )
+    assert score([10 / 3, 25, "25%", 0, 0.47], read_problems(path)).correct == [True, True, True, False, False]
