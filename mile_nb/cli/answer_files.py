@@ -107,11 +107,10 @@ def _content(path: Path, records: Iterable[Record], columns: Sequence[str]) -> I
         yield codecs.BOM_UTF8  # tells Excel that the file is UTF-8
     for line in csv_lines(records, columns) if is_csv else json_lines(records):
         yield line.encode(errors="replace")
-    check_new_table(path)  # another program may have made it in the meantime
 
 
 def write_answers(path: Path, records: Iterable[Record], columns: Sequence[str] = COLUMNS) -> None:
     "Write a new CSV or JSON Lines file, by its suffix. It appears only when it is whole, and never replaces another."
     check_new_table(path)
     with _reserved(path):
-        write_atomically(path, _content(path, records, columns))
+        write_atomically(path, _content(path, records, columns), new=True)

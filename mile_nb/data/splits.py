@@ -9,8 +9,8 @@ __all__ = ['FOLDS', 'MAX_CONSTANTS', 'FEWEST_TO_SPLIT', 'SPLIT_NAMES', 'Dataset'
 # %% ../../nbs/toolkit/data/splits.ipynb #248205d4
 import re
 from collections import Counter
-from collections.abc import Callable, Sequence
-from dataclasses import dataclass, field, replace
+from collections.abc import Sequence
+from dataclasses import dataclass, replace
 from fractions import Fraction
 from random import Random
 
@@ -37,7 +37,6 @@ class Dataset:
     synthetic: bool = False
     fold: int | None = None
     notes: tuple[str, ...] = ()  # what was decided for the user, to be told before training
-    read_again: Callable[[], "Dataset"] | None = field(default=None, compare=False)  # from the user's file
 
     def usable(self) -> list[Problem]:
         "The training problems that a model can learn from."

@@ -8,51 +8,27 @@ __all__ = ['decode']
 # %% ../../nbs/toolkit/readers/decoding.ipynb #7fb84d64
 import re
 
-from charset_normalizer import from_bytes
-
 from ..errors import DataError
 
-# %% ../../nbs/toolkit/readers/decoding.ipynb #d292d2db
-def _is_utf8(content: bytes) -> bool:
-    "Whether the bytes are UTF-8, apart from a rare broken one. The library would refuse a whole file for that byte."
-    text = content.decode("utf-8", "replace")
-    beyond_ascii = len(text) - len(text.encode("ascii", "ignore"))
-    broken = text.count("\ufffd")
-    return not broken or beyond_ascii > 5 * broken
-
-
-def _detect(content: bytes) -> str:
-    "The name of the encoding of a file whose owner has named none."
-    opening = content[:4000]
-    if opening.count(0) > len(opening) // 20:  # only the wide forms are full of zero bytes
-        candidates = ["utf_16", "utf_16_le", "utf_16_be", "utf_32"]
-    elif _is_utf8(content):
-        return "utf_8"
-    elif re.search(b"[\xa1-\xfe]{4}", content):  # two Chinese characters in a row
-        unassigned = re.search("[\ue000-\uf8ff]", content.decode("gb18030", "ignore"))  # as Big5's marks would be
-        candidates = ["utf_16", "gb18030", "big5"] if unassigned else ["utf_16", "gb18030"]
-    else:
-        candidates = ["utf_16", "cp1252"]
-    # The usual threshold of 0.2 takes a line with many digits and signs for noise.
-    match = from_bytes(content, cp_isolation=candidates, threshold=1.0).best()
-    if match is None:
-        raise DataError(
-            "it is not text in an encoding that we can tell: save it as CSV in UTF-8, "
-            "or name its encoding with --encoding (in Python, encoding=)"
-        )
-    return match.encoding
-
 # %% ../../nbs/toolkit/readers/decoding.ipynb #13e787b8
+_ENCODINGS = "ascii utf-8 utf-8-sig utf-16 utf-16-le utf-16-be utf-32 gb18030 big5 cp1252"
+
+
 def decode(content: bytes, encoding: str | None = None) -> str:
     "A file's text, with plain line ends and no byte-order mark."
+    from chardet import detect  # slow to import
+
+    if not encoding:
+        found = detect(
+            content, max_bytes=len(content) + 1, include_encodings=_ENCODINGS.split(), no_match_encoding="utf-8"
+        )
+        encoding = found["encoding"]
+    if encoding is None:
+        cure = "save it as CSV in UTF-8, or name its encoding with --encoding (in Python, encoding=)"
+        raise DataError(f"it is not text in an encoding that we can tell: {cure}")
     try:
-        text = content.decode(encoding or _detect(content), "replace")
+        text = content.decode(encoding, "replace")
     except (LookupError, UnicodeError):
         raise DataError(f"unknown encoding {encoding!r}: try utf-8, gbk, big5 or cp1252") from None
-    text = text.rstrip("\0\x1a")  # padding, and the end mark of DOS
-    text, controls = re.subn("[\0-\x08]", "\ufffd", text)
-    if controls > 2 + len(text) // 200:
-        raise DataError("it is not text: save it as CSV, xlsx, JSON or plain text")
-    text = text.replace("\ufeff", "")
-    text = re.sub(r"\r+\n|\r", "\n", text)
-    return re.sub(r"(?m)^```\w*$", "", text)  # the fence around a pasted block
+    text = text.replace("\ufeff", "").rstrip("\0\x1a")  # padding, and the end mark of DOS
+    return re.sub(r"\r+\n|\r", "\n", text)

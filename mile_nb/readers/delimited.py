@@ -11,143 +11,107 @@ import re
 from collections.abc import Iterator, Sequence
 from itertools import islice
 
+from .cells.nested import cell_text
 from .columns import Columns
-from mile_nb.readers.tables import (
-    HEADER_DEPTH,
-    Line,
-    Row,
-    cell_text,
-    find_header,
-    looks_like_a_problem,
-    table_rows,
-    without_empty,
-)
+from .tables import HEADER_DEPTH, Line, Row, find_header, looks_like_a_problem, table_rows
 
 # %% ../../nbs/toolkit/readers/delimited.ipynb #2381958a
-_LONGEST_RECORD = 40  # lines
-
-
-def _is_whole_record(line: str, delimiter: str) -> bool:
-    "Whether a line with an open quote has a sentence and then a label, so that it does not go on in the next line."
-    in_open_quote = line.rpartition('"')[2]
-    has_label = re.search(rf"[?？.。]{re.escape(delimiter)}[-\d(x]", in_open_quote)
-    return has_label is not None
+_LONGEST_RECORD = 200  # lines
 
 
 def _records(lines: Sequence[str], delimiter: str) -> Iterator[Line]:
-    "Each record's place and cells."
+    "The place and cells of each record that is not empty."
+    whole_row = re.compile(rf'[?？.。]{re.escape(delimiter)}[-\d(x][^"]*$')
     start = 0
     while start < len(lines):
-        stop = min(start + _LONGEST_RECORD, len(lines))
+        stop = min(start + (1 if whole_row.search(lines[start][-200:]) else _LONGEST_RECORD), len(lines))
         ahead = (lines[index] + "\n" for index in range(start, stop))
         reader = csv.reader(ahead, delimiter=delimiter, strict=True, skipinitialspace=True)
         try:
-            cells = next(reader)
+            cells = [cell_text(cell) for cell in next(reader)]
             lines_read = reader.line_num
-            if lines_read > 1 and _is_whole_record(lines[start], delimiter):
-                raise csv.Error("its quote was never closed")
         except csv.Error:
-            cells = lines[start].split(delimiter)
+            cells = [cell_text(cell) for cell in lines[start].split(delimiter)]
             lines_read = 1
-        yield f"line {start + 1}", [cell_text(cell) for cell in cells]
+        if any(cells):
+            yield f"line {start + 1}", cells
         start += lines_read
 
 # %% ../../nbs/toolkit/readers/delimited.ipynb #06479951
-_LIST_LABEL = re.compile(r"[(（]?\d{1,5}(?:[.):]\s|[、）．](?!\d)|\t)\s*")
+_ITEM = re.compile(r"[(（]?(?P<count>\d{1,5})[.．:)）、\t]\s*(?P<text>.+)")
 _QUOTED = re.compile(r'"((?:[^"]|"")*+)"[,;]*')
 
 
-def _plain_lines(lines: Sequence[str], skip: int = 0) -> list[Row]:
-    "One problem a line, without the quotes around it or the numbering of a list."
-    texts = {number: line.strip() for number, line in enumerate(lines[skip:], skip + 1) if line.strip()}
-    labelled = [text for text in texts.values() if _LIST_LABEL.match(text)]
-    is_numbered_list = len(labelled) > len(texts) / 2
-    rows = []
-    for number, text in texts.items():
-        quoted = _QUOTED.fullmatch(text)
-        if quoted:
-            text = quoted[1].replace('""', '"')
-        label = _LIST_LABEL.match(text)
-        if is_numbered_list and label:
-            text = text[label.end() :]
-        rows.append(Row(f"line {number}", {"text": text}))
-    return rows
-
-# %% ../../nbs/toolkit/readers/delimited.ipynb #4ff3fdca
-def _list_rows(rows: Sequence[Row], columns: Columns) -> list[Row]:
-    "Plain lines without their headings, and without the labels of a numbered list among other lines."
-    rows = [row for row in rows if "text" not in columns.find([row.cells["text"].rstrip(":：")])]
-    items: dict[int, str] = {}  # by the row's index: the text after a label that counts on from the one before
-    for index, row in enumerate(rows):
-        label = rf"[(（]?{len(items) + 1}[.)、）．:]\s*(?P<text>.+)"
-        if item := re.fullmatch(label, row.cells["text"]):
-            items[index] = item["text"]
-    if len(items) < 2:
-        return list(rows)
+def _without_numbering(rows: Sequence[tuple[str, str]]) -> list[Row]:
+    items = {}  # the text after each label, by its place
+    sure = 0
+    count = 0
+    for place, text in rows:
+        if item := _ITEM.fullmatch(text):
+            may_be_a_value = re.match(r"\d+[.．:、]\d", text)
+            if not may_be_a_value or int(item["count"]) == count + 1:
+                items[place] = item["text"]
+                count = int(item["count"])
+                sure += not may_be_a_value
+    if not sure or (len(items) < 2 and len(rows) > 1):
+        return [Row(place, text) for place, text in rows]
     listed = []
-    for index, row in enumerate(rows):
-        if index in items:
-            row = row._replace(cells={"text": items[index]})
-        elif not looks_like_a_problem(row.cells["text"]):
-            row = row._replace(defect="it is no item of the numbered list: put each problem on one line")
-        listed.append(row)
+    for place, text in rows:
+        is_stray = place not in items and not looks_like_a_problem(text)
+        defect = "it is no item of the numbered list: put each problem on one line" if is_stray else None
+        listed.append(Row(place, items.get(place, text), defect))
     return listed
 
 
-def _tabbed_rows(lines: Sequence[str]) -> list[Row]:
-    "The rows of a table without a header, if every line has a problem and then its labels, parted by tabs."
-    table = without_empty(list(_records(lines, "\t")))
+def _plain_lines(lines: Sequence[str], columns: Columns, skip: int = 0) -> list[Row]:
+    "One problem a line, without the quotes around it. A heading such as `Questions` is dropped."
+    rows = []
+    for number, line in enumerate(lines[skip:], skip + 1):
+        text = line.strip()
+        if quoted := _QUOTED.fullmatch(text):
+            text = quoted[1].replace('""', '"')
+        if text and "text" not in columns.find([text]):
+            rows.append((f"line {number}", text))
+    return _without_numbering(rows)
+
+# %% ../../nbs/toolkit/readers/delimited.ipynb #dc974962
+def _tabbed_rows(table: Sequence[Line]) -> list[Row]:
     widths = {len(cells) for _, cells in table}
     if widths not in ({2}, {3}) or not all(re.search(r"[^\W\d]", cells[0]) for _, cells in table):
         return []
-    roles = ["text"]
+    names = ["text"]
     for labels in list(zip(*(cells for _, cells in table), strict=True))[1:]:
         if not all(re.fullmatch(r"[-+*/^×÷=x%().,\d ]*", label) for label in labels):
             return []
         has_operator = any(re.search(r"[\d)] ?[-+*^×÷=]|x", label) for label in labels)
-        is_first_of_two = widths == {3} and len(roles) == 1 and not has_operator and "/" in "".join(labels)
-        roles.append("equation" if has_operator or is_first_of_two else "answer")
-    if len(set(roles)) < len(roles):
+        is_first_of_two = widths == {3} and len(names) == 1 and "/" in "".join(labels)
+        names.append("equation" if has_operator or is_first_of_two else "answer")
+    if len(set(names)) < len(names):
         return []
-    return [Row(place, dict(zip(roles, cells, strict=True))) for place, cells in table]
+    return [Row(place, dict(zip(names, cells, strict=True))) for place, cells in table]
 
-
-def _lines_as_rows(lines: Sequence[str], columns: Columns, skip: int = 0) -> list[Row]:
-    return _list_rows(_plain_lines(lines, skip), columns)
-
-
-def _sample(lines: Sequence[str], delimiter: str) -> list[Line]:
-    "The records at the top of a file, without the empty ones."
-    records = islice(_records(lines, delimiter), 4 * HEADER_DEPTH)
-    return without_empty(list(records))
-
-
-def _merit(sample: Sequence[Line], columns: Columns) -> tuple[int, int]:
-    narrowest = min((len(cells) for _, cells in sample), default=0)
-    return find_header(sample, columns).known, narrowest
-
-
-def _are_sentences(sample: Sequence[Line]) -> bool:
-    "Whether every record that has several cells is only a sentence with commas in it."
-    return all(len(cells) == 1 or re.search(r"[?？.。]$", cells[-1]) for _, cells in sample)
-
-
+# %% ../../nbs/toolkit/readers/delimited.ipynb #4ff3fdca
 def read_delimited(text: str, columns: Columns, tabular: bool) -> list[Row]:
     "CSV with any usual delimiter, or plain lines. `tabular` says that the file's name promises a table."
     lines = text.split("\n")
-    samples = {mark: _sample(lines, mark) for mark in ",;\t|"}
-    delimiter = max(samples, key=lambda mark: _merit(samples[mark], columns))
+    samples = {mark: list(islice(_records(lines, mark), 4 * HEADER_DEPTH)) for mark in ",;\t|"}
+
+    def merit(mark: str) -> tuple[int, int]:
+        known, _ = (0, 0) if columns.are_positions() else find_header(samples[mark], columns)
+        return known, min((len(cells) for _, cells in samples[mark]), default=0)
+
+    delimiter = max(samples, key=merit)
     sample = samples[delimiter]
-    header = find_header(sample, columns)
-    if header.known:
-        place, names = sample[header.line]
-        only_texts = len(names) == 1 and set(columns.chosen) <= {"text"}
-        spans_lines = any("\n" in cells[0] for _, cells in sample)
-        if only_texts and not spans_lines:  # in a single column, commas need no quotes
-            return _lines_as_rows(lines, columns, skip=int(place.removeprefix("line ")))
-    elif not columns.chosen and "\t" in text and (tabbed := _tabbed_rows(lines)):
-        return tabbed
-    elif not columns.chosen and (not tabular or _are_sentences(sample)):
-        return _lines_as_rows(lines, columns)
-    records = list(_records(lines, delimiter))
-    return table_rows(records, columns, extra_cells_are_defects=True)
+    known, start = find_header(sample, columns)
+    if known and not columns.are_positions():
+        place, header = sample[start]
+        only_texts = len(header) == 1 and set(columns.chosen) <= {"text"}
+        if only_texts and not any("\n" in cells[0] for _, cells in sample):  # in one column, commas need no quotes
+            return _plain_lines(lines, columns, skip=int(place.removeprefix("line ")))
+    elif not columns.chosen:
+        if "\t" in text and (tabbed := _tabbed_rows(list(_records(lines, "\t")))):
+            return tabbed
+        are_sentences = all(len(cells) == 1 or re.search(r"[?？.。]$", cells[-1]) for _, cells in sample)
+        if are_sentences or not tabular:
+            return _plain_lines(lines, columns)
+    return table_rows(list(_records(lines, delimiter)), columns, is_delimited=True)

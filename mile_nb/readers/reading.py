@@ -10,12 +10,15 @@ import re
 import warnings
 from collections.abc import Mapping, Sequence
 from dataclasses import replace
+from functools import cache
 from os import PathLike
 from pathlib import Path
 from typing import Any
 
 from ..data.problems import Problem
 from ..errors import DataError
+from .cells.choices import resolve_choices
+from .cells.placeholders import fill_placeholders
 from .columns import Columns
 from .commas import has_decimal_comma
 from .decoding import decode
@@ -23,8 +26,10 @@ from .delimited import read_delimited
 from .json_rows import read_json
 from .labels import make_problem
 from .records import read_parquet, read_xml
+from .roles import sort_cells, warn_of_left_out_columns
 from .spreadsheets import read_frame, read_workbook
 from .tables import Row
+from .texts import GARBLED
 
 # %% ../../nbs/toolkit/readers/reading.ipynb #fcd447b8
 _ZIP_OPENING = b"PK\3\4"  # an xlsx file is a zip archive
@@ -43,7 +48,7 @@ def _file_rows(path: Path, columns: Columns, *, encoding: str | None, sheet: str
         return read_parquet(content, columns)
     if content.startswith(_UNREADABLE_OPENINGS):
         raise DataError("it is an xls, Word, PDF or gzip file: save it as CSV, xlsx, JSON or plain text")
-    text = decode(content, encoding)
+    text = re.sub(r"(?m)^```\w*$", "", decode(content, encoding))  # the fence around a pasted block
     suffix = path.suffix.lower()
     if suffix == ".xml" or text.lstrip().startswith("<?xml"):
         return read_xml(text, columns)
@@ -52,43 +57,45 @@ def _file_rows(path: Path, columns: Columns, *, encoding: str | None, sheet: str
     return read_delimited(text, columns, tabular=suffix in (".csv", ".tsv"))
 
 # %% ../../nbs/toolkit/readers/reading.ipynb #73d08831
-def _likely_marks(rows: Sequence[Row]) -> str:
-    "The two decimal marks, the likelier first."
-    for row in rows:
-        for role in ("answer", "equation"):
-            if has_decimal_comma(row.cells.get(role, "")[:200]):
-                return ",."
-    return ".,"
+def _problem(cells: Mapping[str, str], defect: str | None, marks: str) -> Problem:
+    defect = defect or cells.get("defect")
+    if GARBLED.search(cells["text"]):
+        defect = "it has bytes that are not text: name the file's encoding, or save it again in UTF-8"
+    return Problem("", cells["text"], defect=defect) if defect else make_problem(cells, marks)
 
 
-def _problem(row: Row, count: int, marks: str) -> Problem:
-    if row.defect:
-        problem = Problem("", row.cells.get("text", ""), defect=row.defect)
-    else:
-        problem = make_problem(row.cells, marks)
-    return replace(
-        problem,
-        id=row.cells.get("id") or str(count),
-        place=row.place,
-        split=row.cells.get("split", ""),
-        columns=dict(row.others),
-    )
+def _problems(rows: Sequence[Row], columns: Columns, decimal: str | None) -> list[Problem]:
+    if not rows:
+        raise DataError("it holds no problem")
+    headers = [() if isinstance(row.cells, str) else tuple(row.cells) for row in rows]
+    if names := list(dict.fromkeys(name for header in headers for name in header)):
+        columns.check(names)
+    find = cache(columns.find)  # most rows have the same names
+    sorted_out = [sort_cells(row.cells, find(header)) for row, header in zip(rows, headers, strict=True)]
+    table = [cells for cells, _ in sorted_out]
+    if all(cells["text"].isdecimal() for cells in table):
+        raise DataError("its column of texts holds only numbers: name the right one with --text-column")
+    resolve_choices(table)
+    fill_placeholders(table)
+    labels = (cells.get(role, "")[:200] for cells in table for role in ("answer", "equation"))
+    marks = decimal or (",." if any(map(has_decimal_comma, labels)) else ".,")
+    problems = []
+    for count, (row, (cells, others)) in enumerate(zip(rows, sorted_out, strict=True), 1):
+        problem = _problem(cells, row.defect, marks)
+        problem_id = cells.get("id") or str(count)
+        problems.append(replace(problem, id=problem_id, place=row.place, split=cells.get("split", ""), columns=others))
+    return problems
 
 # %% ../../nbs/toolkit/readers/reading.ipynb #a0944ae0
-def _chosen_columns(chosen: Mapping[str, object]) -> Columns:
-    for role in chosen:
-        if role not in ("text", "equation", "answer", "id"):
-            raise DataError(f"unknown option {role!r} for reading a file")
-    return Columns({role: str(name) for role, name in chosen.items() if name is not None})
-
-
 def read_quietly(
     source: Any, encoding: str | None = None, sheet: str | None = None, decimal: str | None = None, **chosen: object
 ) -> list[Problem]:
     "`read_problems`, for a caller that reports the defects itself."
     if decimal not in (None, ".", ","):
         raise DataError(f"the decimal mark is '.' or ',', not {decimal!r}")
-    columns = _chosen_columns(chosen)
+    if unknown := chosen.keys() - {"text", "equation", "answer", "id"}:
+        raise DataError(f"unknown option {min(unknown)!r} for reading a file")
+    columns = Columns({role: str(name) for role, name in chosen.items() if name is not None})
     is_path = isinstance(source, str | PathLike)
     if not is_path and not hasattr(source, "itertuples"):
         raise DataError(f"problems are read from a file's path or a DataFrame, not from {type(source).__name__}")
@@ -97,15 +104,11 @@ def read_quietly(
             rows = _file_rows(Path(source).expanduser(), columns, encoding=encoding, sheet=sheet)
         else:
             rows = read_frame(source, columns)
-        if not rows:
-            raise DataError("it holds no problem")
-        if all(row.cells.get("text", "").isdecimal() and not row.cells.get("body") for row in rows):
-            raise DataError("its column of texts holds only numbers: name the right one with --text-column")
+        problems = _problems(rows, columns, decimal)
     except DataError as error:
-        name = source if is_path else "the DataFrame"
-        raise DataError(f"cannot read {name}: {error}") from error
-    marks = decimal or _likely_marks(rows)
-    return [_problem(row, count, marks) for count, row in enumerate(rows, 1)]
+        raise DataError(f"cannot read {source if is_path else 'the DataFrame'}: {error}") from error
+    warn_of_left_out_columns(problems, columns)
+    return problems
 
 # %% ../../nbs/toolkit/readers/reading.ipynb #e88984aa
 _MOST_LISTED = 10  # bad rows in one warning

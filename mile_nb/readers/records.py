@@ -27,13 +27,19 @@ def _local(name: str) -> str:
     return name.rpartition("}")[2]  # without its namespace
 
 
-def _fields(element: Element) -> dict[str, str]:
-    fields = {_local(name): value for name, value in element.attrib.items()}
+def _value(element: Element) -> Any:
+    "An element's text, or the list of its children if it has nothing else, as a table has."
+    own_texts = [element.text, *(child.tail for child in element)]
+    if len(element) and not any(text and text.strip() for text in own_texts):
+        return [_value(child) for child in element]
+    return "".join(element.itertext()).strip()
+
+
+def _fields(element: Element) -> dict[str, Any]:
+    fields: dict[str, list[Any]] = {_local(name): [value] for name, value in element.attrib.items()}
     for child in element:
-        name = _local(child.tag)
-        text = "".join(child.itertext()).strip()
-        fields[name] = f"{fields[name]}; {text}" if name in fields else text
-    return fields
+        fields.setdefault(_local(child.tag), []).append(_value(child))
+    return {name: values[0] if len(values) == 1 else values for name, values in fields.items()}
 
 
 def _root(text: str) -> Element:
@@ -94,6 +100,6 @@ def read_parquet(content: bytes, columns: Columns) -> list[Row]:
             if size > _MOST_BYTES:
                 raise too_large
             entries += batch.to_pylist()
-    except (ArrowException, OSError, UnicodeError) as error:
+    except (ArrowException, OSError, ValueError) as error:
         raise DataError(f"it is not a readable Parquet file ({type(error).__name__}): save it again") from error
     return entry_rows([(f"row {number}", entry) for number, entry in enumerate(entries, 1)], columns)

@@ -12,27 +12,33 @@ import warnings
 from typing import Any
 
 from ..errors import DataError
+from .cells.nested import cell_text
 from .columns import Columns
-from .tables import Line, Row, cell_text, find_header, table_rows, without_empty
+from .tables import Line, Row, find_header, table_rows
 
 # %% ../../nbs/toolkit/readers/spreadsheets.ipynb #1edf7ac0
 _ARITHMETIC = re.compile(r"=[\d\s.+\-*/^()%]+")
 
 
-def _cell(value: object, formula: object) -> str:
-    return cell_text(formula if _ARITHMETIC.fullmatch(str(formula)) else value)
+def _cell(cell: Any, formula: object) -> str:
+    if _ARITHMETIC.fullmatch(str(formula)):
+        return cell_text(formula)
+    if isinstance(cell.value, int | float) and cell.number_format.endswith("%"):
+        return f"{cell_text(100 * cell.value)}%"
+    return cell_text(cell.value)
 
 
 def _sheet_lines(values: Any, formulas: Any) -> list[Line]:
     "The lines of one sheet, which is given once with results and once with formulas."
     values.reset_dimensions()  # some programs write a wrong size
     formulas.reset_dimensions()
-    rows = zip(values.iter_rows(values_only=True), formulas.iter_rows(values_only=True), strict=True)
+    rows = zip(values.iter_rows(), formulas.iter_rows(values_only=True), strict=True)
     lines = []
     for number, (value_row, formula_row) in enumerate(rows, 1):
-        cells = [_cell(value, formula) for value, formula in zip(value_row, formula_row, strict=False)]
-        lines.append((f"row {number}", cells))
-    return without_empty(lines)
+        cells = [_cell(cell, formula) for cell, formula in zip(value_row, formula_row, strict=False)]
+        if any(cells):
+            lines.append((f"row {number}", cells))
+    return lines
 
 # %% ../../nbs/toolkit/readers/spreadsheets.ipynb #3a471ace
 def read_workbook(content: bytes, columns: Columns, sheet: str | None) -> list[Row]:
@@ -44,20 +50,18 @@ def read_workbook(content: bytes, columns: Columns, sheet: str | None) -> list[R
             values = load_workbook(io.BytesIO(content), read_only=True, data_only=True)
             formulas = load_workbook(io.BytesIO(content), read_only=True, data_only=False)
             names = [page.title for page in values.worksheets]
-            sheets = [_sheet_lines(values[name], formulas[name]) for name in names if sheet in (None, name)]
+            sheets = {name: _sheet_lines(values[name], formulas[name]) for name in names if sheet in (None, name)}
     except Exception as error:  # a damaged archive can fail anywhere in the library
         raise DataError(f"it is not a readable xlsx file ({type(error).__name__}): save it again") from error
     if not sheets:
         raise DataError(f"it has no sheet {sheet!r}: choose from {', '.join(names)}")
-
-    def merit(lines: list[Line]) -> tuple[bool, bool]:
-        return find_header(lines, columns).known > 0, len(lines) > 0
-
-    with_header = [name for name, lines in zip(names, sheets, strict=False) if merit(lines)[0]]
-    if len(with_header) > 1:
-        others = ", ".join(with_header[1:])
-        warnings.warn(f"only the sheet {with_header[0]} was read, and not {others}: choose with --sheet", stacklevel=2)
-    return table_rows(max(sheets, key=merit), columns)
+    with_header = [name for name, lines in sheets.items() if find_header(lines, columns)[0]]
+    first, *others = with_header or [name for name, lines in sheets.items() if lines] or list(sheets)[:1]
+    if others:
+        warnings.warn(
+            f"only the sheet {first} was read, and not {', '.join(others)}: choose with --sheet", stacklevel=2
+        )
+    return table_rows(sheets[first], columns)
 
 
 def read_frame(frame: Any, columns: Columns) -> list[Row]:

@@ -1,9 +1,12 @@
 """A file of answers never replaces another, and keeps its characters."""
 
+import sys
+
 import pytest
 
-from mile_nb import MileError
+from mile_nb import MileError, read_problems
 from mile_nb.cli.answer_files import write_answers
+from mile_nb.cli.program import main
 
 
 def test_a_second_writer_of_one_name_is_refused_while_the_first_is_at_work(tmp_path):
@@ -30,3 +33,15 @@ def test_a_file_that_appears_in_the_meantime_is_kept(tmp_path):
         write_answers(path, slow_records())
     assert path.read_text() == "mine"
     assert list(tmp_path.iterdir()) == [path]
+
+
+@pytest.mark.parametrize("flags", [[], ["--json"]], ids=["CSV", "JSON Lines"])
+def test_chinese_text_survives_redirection_where_the_system_is_not_utf8(tmp_path, monkeypatch, flags):
+    text = "面包房做了48个面包，卖出19个，还剩多少个？"
+    (tmp_path / "in.txt").write_text(text, "utf-8")
+    path = tmp_path / ("out.jsonl" if flags else "out.csv")
+    with path.open("w", encoding="cp1252") as redirected, monkeypatch.context() as patch:
+        patch.setattr(sys, "stdout", redirected)
+        assert main(["solve", "--file", str(tmp_path / "in.txt"), *flags]) == 0
+    (problem,) = read_problems(path)
+    assert (problem.text, problem.answer) == (text, 29)

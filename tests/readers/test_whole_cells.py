@@ -60,13 +60,24 @@ def test_an_answer_with_more_in_it_is_a_defect(cell):
         ("x+6=5*8", "5 * 8 - 6"),
         ("8-x=6", "8 - 6"),
         ("x/5=8", "8 * 5"),
+        (r"\frac{x}{5} \times 6=8", "8 / (1 / 5 * 6)"),
         ("x: the nuts; 5x-6=8", "(8 + 6) / 5"),
         ("LCM[5,8,6]=120", "lcm(lcm(5, 8), 6)"),
+        ("max(min(5, 8), min(6, 8))", "max(min(5, 8), min(6, 8))"),
+        ("max((5+6)*2, 8)=22, 22-6", "max((5 + 6) * 2, 8) - 6"),
     ],
 )
 def test_steps_and_linear_equations_become_one_formula(cell, formula):
     problem = make_problem({"text": TEXT, "equation": cell})
     assert (problem.formula.to_infix(), problem.defect) == (formula, None)
+
+
+@pytest.mark.parametrize(
+    "cell", ["6 ÷ 2/3", "x=6÷2/3=9", r"6 \div 2/3", "6 : 2/3", "2×3=6; 6 ÷ 2/3=9", "x ÷ 3/2 = 6", "6 ÷ ⅔", "2 x 4½"]
+)
+def test_a_fraction_beside_a_division_sign_is_one_number(cell):
+    problem = make_problem({"text": "How many cups of 2/3 litre do 6 litres fill?", "equation": cell})
+    assert (problem.answer, problem.defect) == (9, None)
 
 
 @pytest.mark.parametrize(("answer", "formula"), [("3", "mod(8, 5)"), ("1", "floor(8 / 5)"), ("2", "ceil(8 / 5)")])

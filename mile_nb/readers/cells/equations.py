@@ -11,31 +11,30 @@ from collections.abc import Collection
 from dataclasses import dataclass
 from fractions import Fraction
 from functools import reduce
+from itertools import accumulate
 from unicodedata import normalize
 
-from ...data.fields import read_answer
+from ...data.answers import check_no_date, fits_key, read_answer, tidy_answer
 from ...data.problems import same_answer
 from ...errors import DataError
 from ...formulas.formula import Formula
-from ...formulas.lexer import is_literal, literal_value, split_infix
+from ...formulas.lexer import is_literal, split_infix
+from ...formulas.literals import literal_value
 from ...formulas.operators import OPERATORS, use_extra_operators
-from .answers import check_no_date, tidy_answer
 from .linear import solve_linear
 
 # %% ../../../nbs/toolkit/readers/cells/equations.ipynb #e7f5ea1a
 _SPELLINGS = [  # a pattern, and what takes its place
     (r"^'|[$€£¥]|\\left|\\right|\\(?=%)", ""),
-    (r"\\times|\\cdot|(?<=[\d)%])\s*[xX]\s*(?=[\d(])", "*"),
-    (r"\\div|:", "/"),
-    (r"\\[dt]?frac\{([^{}]*)\}\{([^{}]*)\}", r"((\1)/(\2))"),
+    (r"(?<=[\d)%])\s*[xX]\s*(?=[\d(])", "×"),
+    (":", "÷"),
     (r"\\pi\b", "π"),
     (r"(?<![a-zA-Z])\(\s*(?![a-zπ]\s*[-+*/)])[^\W\d][^()\d]*[23]?\)", ""),  # a unit in brackets
     (r"[□?]", "x"),
     (r"(?<=\d)\s*π", "*π"),
 ]
 _DECLARATION = re.compile(r"[a-z]\s*:\s*[^\W\d]{2}")  # x: the number of pens
-_BETWEEN_STEPS = re.compile(r"[;\n。]|,(?![^()\[\]]*[)\]])")
-_OF_SEVERAL = re.compile(r"(gcd|lcm)\s*[(\[]([^()\[\]]*)[)\]]", re.IGNORECASE)
+_OF_SEVERAL = re.compile(r"(gcd|lcm|max|min)\s*[(\[]([^()\[\]]*)[)\]]", re.IGNORECASE)
 
 
 def _in_pairs(call: re.Match[str]) -> str:
@@ -43,12 +42,18 @@ def _in_pairs(call: re.Match[str]) -> str:
     return reduce(lambda first, second: f"{call[1].lower()}({first},{second})", call[2].split(","))
 
 
+def _parted(cell: str) -> list[str]:
+    "A cell cut between its steps. A comma within brackets parts operands, and not steps."
+    depths = accumulate((mark in "([{") - (mark in ")]}") for mark in cell)
+    marks = [";" if mark == "," and depth <= 0 else mark for mark, depth in zip(cell, depths, strict=True)]
+    return re.split(r"[;\n。]", "".join(marks))
+
+
 def _steps(cell: str) -> list[str]:
     "A cell's steps, in plain spelling."
-    if re.search("[¼-¾⅐-⅞]", cell):  # normalising would turn 2½ into 21/2
-        raise DataError("write fractions with / and powers with ^")
-    cell = normalize("NFKC", cell.replace("²", "^2").replace("³", "^3"))
-    written = re.findall("<<(.*?)>>", cell) if "####" in cell or "<<" in cell else _BETWEEN_STEPS.split(cell)
+    cell = re.sub("[^²³¹⁰-⁹¼-¾⅐-⅞]+", lambda run: normalize("NFKC", run[0]), cell)  # which would turn 2½ into 21/2
+    cell = cell.replace("²", "^2").replace("³", "^3")
+    written = re.findall("<<(.*?)>>", cell) if "####" in cell or "<<" in cell else _parted(cell)
     steps = []
     for step in map(str.strip, written):
         if step and not _DECLARATION.match(step):
@@ -90,10 +95,12 @@ def _with_results(arithmetic: str, results: list[_Result], text_values: Collecti
 
 
 def _agrees(value: Fraction, stated: str) -> bool:
-    "Whether a stated result is the value, perhaps rounded to its own decimal places."
+    "Whether a stated result is the value, perhaps rounded or cut off at its own decimal places."
     places = re.fullmatch(r"-?\d*\.(\d{1,40})(%?)", stated)
     slack = Fraction(1, 10 ** (len(places[1]) + 2 * len(places[2]))) if places else 0
-    return same_answer(value, read_answer(stated)) or abs(value - read_answer(stated)) < slack
+    return (
+        same_answer(value, read_answer(stated)) or fits_key(value, stated) or abs(value - read_answer(stated)) < slack
+    )
 
 # %% ../../../nbs/toolkit/readers/cells/equations.ipynb #d6944025
 _WITH_REMAINDER = re.compile(r"(?P<whole>.+)[/÷]\s*(?P<by>[\d.]+|\([^()]*\))\s*=\s*\d+\s*(?:[rR]|\.{3,}|余)\s*\d+\s*")
@@ -125,7 +132,7 @@ def _unknown(sides: list[str], results: list[_Result]) -> str | None:
     if not _is_name(right) and not has_unit:
         within.append(right)
     known = {"pi", *OPERATORS, *(result.name for result in results)}
-    names = set(re.findall("[a-zA-Z]+", " ".join(within))) - known
+    names = set(re.findall(r"(?<![\\a-zA-Z])[a-zA-Z]+", " ".join(within))) - known
     return names.pop() if [len(name) for name in names] == [1] else None
 
 

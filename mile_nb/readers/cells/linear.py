@@ -12,7 +12,8 @@ from dataclasses import dataclass
 
 from ...errors import DataError
 from ...formulas.formula import Formula
-from ...formulas.lexer import MAX_LENGTH, literal_value
+from ...formulas.lexer import MAX_LENGTH
+from ...formulas.literals import literal_value
 from ...formulas.terms import Constant, Num
 from ...formulas.values import format_value
 
@@ -65,7 +66,7 @@ def _combine(symbol: str, operands: Sequence[_Linear]) -> _Linear:
 
 # %% ../../../nbs/toolkit/readers/cells/linear.ipynb #14de7d98
 def _read_side(side: str, unknown: str) -> _Linear:
-    side = re.sub(rf"(?<=[\d)%])\s*(?={unknown}|\((?!\d+/\d+\)))", "*", side)  # 2x and 2(x+1)
+    side = re.sub(rf"(?<=[\d)%}}])\s*(?={unknown}|\((?!\d+/\d+\)))", "*", side)  # 2x and 2(x+1)
     formula = Formula.from_infix(re.sub(rf"(?<![a-zA-Z]){unknown}(?![a-zA-Z])", f"({_STAND_IN})", side))
 
     def leaf(operand: Constant | Num) -> _Linear:

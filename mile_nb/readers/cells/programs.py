@@ -9,13 +9,13 @@ __all__ = ['program_problem']
 import re
 from fractions import Fraction
 
-from ...data.digits import plain_kind
 from ...data.fields import MAX_CHARACTERS, MAX_NUMBERS
 from ...data.numbers import Number
 from ...data.problems import Problem
 from ...errors import DataError, MileError
 from ...formulas.formula import Formula
-from ...formulas.lexer import MAX_DEPTH, literal_value
+from ...formulas.lexer import MAX_DEPTH
+from ...formulas.literals import literal_value, plain_kind
 from ...formulas.notation import TermBuilder
 from ...formulas.operators import EXTRA_OPERATORS, OPERATORS, use_extra_operators
 from ...formulas.terms import Constant, Num, Operand
