@@ -19,6 +19,7 @@ from .errors import DataError
 from .explain.stepper import Explanation
 from .formulas.drawing import NO_MATHEMATICS, as_text, mark_spans, svg_image
 from .formulas.formula import Formula
+from .formulas.values import format_answer
 from .ranking.calibration import Calibration
 from .ranking.doubts import all_doubts
 from .ranking.ranker import answer_probabilities, first_of_each_answer
@@ -30,9 +31,7 @@ def _plain(value: Fraction) -> int | float:
 
 
 def _equation(candidate: Candidate) -> str:
-    answer = _plain(candidate.value)
-    shown = f"{answer:.10g}" if isinstance(answer, float) else str(answer)
-    return f"{candidate.formula.to_infix()} = {shown}"
+    return f"{candidate.formula.to_infix()} = {format_answer(candidate.value)}"
 
 # %% ../nbs/toolkit/solution.ipynb #daf48595
 def _record(solution: "Solution") -> dict[str, Any]:

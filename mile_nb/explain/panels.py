@@ -16,6 +16,7 @@ from ..formulas.drawing import SIGNS, as_text, svg_image
 from ..formulas.formula import Formula
 from ..formulas.operators import OPERATORS
 from ..formulas.palette import ACCENT, COLOURS, MUTED, PALE, tint
+from ..formulas.values import format_answer
 
 # %% ../../nbs/toolkit/explain/panels.ipynb #d8068a5b
 def _kind(name: str) -> str:
@@ -59,11 +60,11 @@ def grid(rows: Sequence[Sequence[str]]) -> str:
 def values_of(example: Example, step: Step) -> dict[str, str]:
     "What each number and finished term is worth."
     numbers = tuple(number.value for number in example.problem.numbers)
-    values = {f"N{index}": f"{float(value):.6g}" for index, value in enumerate(numbers)}
+    values = {f"N{index}": format_answer(value) for index, value in enumerate(numbers)}
     for index in range(len(step.terms)):
         with suppress(FormulaError):  # a term that cannot be computed is shown without a value
             value = Formula(step.terms[: index + 1], numbers).value()
-            values[f"M{index}"] = f"{float(value):.6g}"
+            values[f"M{index}"] = format_answer(value)
     return values
 
 # %% ../../nbs/toolkit/explain/panels.ipynb #5cbc377d

@@ -16,12 +16,13 @@ from ..ranking.calibration import FEWEST_TO_CALIBRATE, Calibration, fit_calibrat
 from ..ranking.fitting import cross_fit
 from ..ranking.verifier import Verifier, fit_expectations
 from ..scoring.evaluation import Evaluation, evaluate, right_answer
+from ..scoring.marking import is_right
 from ..solution import Solution
 from ..solver import Solver
 
 # %% ../../nbs/toolkit/training/confidence.ipynb #be502d41
 def _each_is_right(solution: Solution) -> list[bool]:
-    return [right_answer(replace(solution, candidates=(candidate,))) for candidate in solution.candidates]
+    return [is_right(solution.problem, candidate.value) for candidate in solution.candidates]
 
 
 def _fit_verifier(verifier: Verifier, train: Sequence[Problem], unverified: Evaluation) -> Evaluation:
