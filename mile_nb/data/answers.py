@@ -37,7 +37,6 @@ def check_no_date(cell: str, role: str) -> None:
 # %% ../../nbs/toolkit/data/answers.ipynb #6bc28859
 _BRACED = r"(?:[^{}]|\{(?:[^{}]|\{[^{}]*\})*\})*"  # with up to two more levels of braces
 _MARKUP = [  # a pattern, and what takes its place
-    (r"(?s)^.*####", ""),  # GSM8K's worked solution
     (rf"(?s)^.*\\(?:boxed|fbox)\{{({_BRACED})\}}\D*$", r"\1"),
     (r"(?s)^.*<answer>(.*)</answer>\D*$", r"\1"),
     (r"(?<![\d)])\*{1,3}(?=\S)([^*]+)\*{1,3}(?![\d(])", r"\1"),  # Markdown's emphasis
@@ -138,6 +137,7 @@ def tidy_answer(answer: Answer, pi: str = "3.14") -> str:
     written = str(answer).strip()
     if not isinstance(answer, str | Decimal):
         written = written.removesuffix(".0").replace("nan", "")  # a table's missing value is `nan`
+    written = written.rpartition("####")[2].strip()  # GSM8K's worked solutions end in this way
     if not written or _KEY.fullmatch(written):
         return written
     cell = _without_markup(plain_digits(written[-_LONGEST:]))

@@ -204,14 +204,13 @@ _MAY_GO_ON = re.compile(  # the start of anything that a rule joins to a number;
     rf" and | & |又|.{{1,3}}半|{_SCALE.pattern}|{_PERCENT.pattern}|{_MONEY_SCALE.pattern}|{_ANOTHER_COUNT.pattern}",
     re.IGNORECASE | re.ASCII,
 )
-_SIGN_MARKS = ("minus", "negative", "below zero", "负", "零下")
 
 
 def join_compounds(parts: Sequence[Found], text: str) -> list[Found]:
     "The numbers of a respelled text, in order, each joined with whatever belongs to it."
     starts = {number[1]: number for number in parts}
     lower = text.lower()
-    may_have_signs = any(mark in lower for mark in _SIGN_MARKS)
+    may_have_signs = "minus" in lower or "negative" in lower or "zero" in lower or "负" in text or "零下" in text
     may_have_delimiters = text.count("$") > 1 or "\\(" in text
     joined: list[Found] = []
     reached = 0

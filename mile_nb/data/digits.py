@@ -29,13 +29,18 @@ _NUMBER = re.compile(
 
 # %% ../../nbs/toolkit/data/digits.ipynb #1fb61d58
 MAX_DIGITS = 100
+_DIGIT = re.compile(r"[\d¼-¾⅐-⅞]")
+_LONGEST_OPENING = len("-$(")  # what a number may have before its first digit
 Found = tuple[Fraction, int, int, str]  # value, start, end and kind
 
 
 def digit_numbers(text: str) -> list[Found]:
     "The value, start, end and kind of each number in a text that has plain digits."
     found = []
-    for match in _NUMBER.finditer(text):
+    end = 0
+    while digit := _DIGIT.search(text, end):  # skipping to the next digit is much quicker than the long pattern
+        match = _NUMBER.search(text, max(end, digit.start() - _LONGEST_OPENING))
+        assert match
         start, end = match.span()
         if end - start > MAX_DIGITS:
             raise DataError(f"a number in the text is too long: the limit is {MAX_DIGITS} digits")

@@ -8,6 +8,7 @@ __all__ = ['MAX_CHARACTERS', 'MAX_NUMBERS', 'MAX_TERMS', 'read_numbers', 'keeps_
 # %% ../../nbs/toolkit/data/fields.ipynb #8f504645
 from collections.abc import Sequence
 from fractions import Fraction
+from functools import lru_cache
 
 from .answers import read_answer as read_answer
 from .number_words import SCALES
@@ -20,6 +21,7 @@ MAX_NUMBERS = 64
 MAX_TERMS = 32
 
 
+@lru_cache(maxsize=16)  # a file's reader may try several labels on one text
 def read_numbers(text: str, words: bool = True) -> tuple[Number, ...]:
     "The numbers of a text, if it is one that a solver can take."
     if len(text) > MAX_CHARACTERS:

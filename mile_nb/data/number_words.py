@@ -135,7 +135,7 @@ _MARKS_AS_SPACES = bytes.maketrans((punctuation + digits).encode(), b" " * len(p
 
 def words_of(text: str) -> list[str]:
     "The runs of English letters in a text, in lower case."
-    return text.encode("ascii", "replace").translate(_MARKS_AS_SPACES).decode().lower().split()
+    return text.encode("ascii", "replace").lower().translate(_MARKS_AS_SPACES).decode().split()
 
 
 def english_numbers(text: str) -> Iterator[Found]:
@@ -191,7 +191,7 @@ _MEASURED = re.compile(MEASURE)
 _WITH_A_HALF = re.compile(f"{MEASURE}半")
 _SIGN = re.compile("(?:负|零下)$")
 _NOT_COUNTED = re.compile(
-    r"[月日号点时几多余来中路世折成季楼半大上送赠]|边形|棱[柱锥]|等[分奖]|好学|字[路架]|[边端侧旁地者数川]"
+    r"[月日号点时几多余来中路世折成季楼半大上送赠]|边形|棱[柱锥]|等[分奖]|好学|小学|工程|字[路架]|[边端侧旁地者数川]"
 )
 _ENDS_NUMBER = re.compile(r"[，。？,.?加减乘除和的]|$")
 

@@ -45,13 +45,13 @@ _NUMBERING = (
     r"|\s*(?:q|no\.?|#|problem|question|exercise|example|task|例题?|练习|习题) ?#?\d{1,4}"
     r"(?:[.:：、)．](?!\d)|(?= (?-i:[A-Z])))"
 )
-_NO_QUANTITY = [  # a cheap sign that a pattern may match, and the pattern
-    (r"\(", r"(?<![\d+*/×÷^(=-])(?<![\d+*/×÷^=-] )(?<![a-z])\(\d{1,2}\)(?![+*/×÷^)=\d])"),  # (2) before a part
-    (r"1st|2nd|3rd|th(?<=\dth)|第", DIGIT_ORDINAL),
-    ("ty[- ]", rf"\b(?:{_TENS})-(?:{_ORDINAL})\b|(?<=the )(?:{_TENS}) (?:{_ORDINAL})\b"),
-    (" one", rf"\b(?:{_ADJECTIVE}|{_COMPARED}) one\b(?![- ](?:hundred|thousand|half|third))"),
-    (" one", r"\b(?:a|an|the) [a-z]+ one(?=[,.?;]| (?:is|was|has|costs|holds|weighs|takes|measures)\b)"),
-    (r"\^|m[23]", r"(?<=[a-z])\^\{?[23]\}?(?!\d)|(?<=[\d ][cdk]m)[23](?![\d.])"),  # a unit's power, as in cm^2
+_NO_QUANTITY = [  # the cheap signs that a pattern may match, and the pattern
+    (["(0"], r"(?<![\d+*/×÷^(=-])(?<![\d+*/×÷^=-] )(?<![a-z])\(\d{1,2}\)(?![+*/×÷^)=\d])"),  # (2) before a part
+    (["0st", "0nd", "0rd", "0th", "第"], DIGIT_ORDINAL),
+    (["ty-", "ty "], rf"\b(?:{_TENS})-(?:{_ORDINAL})\b|(?<=the )(?:{_TENS}) (?:{_ORDINAL})\b"),
+    ([" one"], rf"\b(?:{_ADJECTIVE}|{_COMPARED}) one\b(?![- ](?:hundred|thousand|half|third))"),
+    ([" one"], r"\b(?:a|an|the) [a-z]+ one(?=[,.?;]| (?:is|was|has|costs|holds|weighs|takes|measures)\b)"),
+    (["^", "m0"], r"(?<=[a-z])\^\{?[23]\}?(?!\d)|(?<=[\d ][cdk]m)[23](?![\d.])"),  # a unit's power, as in cm^2
 ]
 
 # %% ../../nbs/toolkit/data/written_forms.ipynb #1fc27a2d
@@ -90,17 +90,21 @@ _SLASHED = rf"{_SIGN}(?<![\d./])(?:\d{{1,20}} )?\d{{1,2}}/{_DENOMINATOR}"
 _HYPHENATED = rf"{_SIGN}(?<![\d./-])\d{{1,3}}-[1-7]/(?:[2-8]|16)(?= ?[a-z\"])"
 _MARKED_GROUPS = r"\d{1,3}(?:(?:\{,\}|\\,|,\\!|['’])\d{3}){1,9}(?:\.\d{1,20})?"
 
-_Rule = tuple[str, str, Callable[[re.Match[str]], Reading]]  # a cheap sign, the pattern, and how to read a match
+_Rule = tuple[list[str], str, Callable[[re.Match[str]], Reading]]  # cheap signs, the pattern, and how to read a match
 _ENGLISH_RULES: list[_Rule] = [
-    ("frac", rf"{_LATEX}(?:\{{{_DECIMAL}\}}\{{{_DENOMINATOR}\}}| ?\d[1-9]){_PERCENT}", _literal),  # \frac{2}{5}
-    (r"/\d+ ?[%p]", rf"{_SLASHED}(?: ?%| per ?cent\b)", _literal),  # 6 1/4%
-    (r"-\d/", _HYPHENATED + _PERCENT, _literal),  # 2-1/2 cups
-    (r"\}\d|\\.\d|'\d|’\d", rf"{_SIGN}(?<![\d.]){_MARKED_GROUPS}(?!\d){_PERCENT}", _literal),  # 1{,}500
-    (r"\\%", rf"{_SIGN}(?<![\d.,]){_DECIMAL} ?\\%", _literal),  # 20\%
-    (r" (?<=\d )\d\d\d", rf"{_SIGN}{SPACED_GROUPS}(?:\.\d{{1,20}})?{_PERCENT}", _literal),  # 12 500
-    ("th(?<=[nfed]th)", rf"\b(?P<top>{_SMALL}|a(?= \w+ of\b))[- ](?P<part>{_RARE_PART})s?\b(?![- ]grade)", _share),
-    ("ths|rds(?<=irds)", rf"\b(?P<top>{_ABOVE_NINE}|(?<![.,/])\d{{1,3}})[- ](?P<part>{_ANY_PART})s\b", _share),
-    ("‰", rf"(?<![\d.])(?P<count>{_DECIMAL})‰", _per_mille),
+    (["frac"], rf"{_LATEX}(?:\{{{_DECIMAL}\}}\{{{_DENOMINATOR}\}}| ?\d[1-9]){_PERCENT}", _literal),  # \frac{2}{5}
+    (["/0"], rf"{_SLASHED}(?: ?%| per ?cent\b)", _literal),  # 6 1/4%
+    (["-0/"], _HYPHENATED + _PERCENT, _literal),  # 2-1/2 cups
+    (["}0", "\\", "'0", "’0"], rf"{_SIGN}(?<![\d.]){_MARKED_GROUPS}(?!\d){_PERCENT}", _literal),  # 1{,}500
+    (["\\%"], rf"{_SIGN}(?<![\d.,]){_DECIMAL} ?\\%", _literal),  # 20\%
+    (["0 000"], rf"{_SIGN}{SPACED_GROUPS}(?:\.\d{{1,20}})?{_PERCENT}", _literal),  # 12 500
+    (
+        ["enth", "fth", "ieth", "dth"],
+        rf"\b(?P<top>{_SMALL}|a(?= \w+ of\b))[- ](?P<part>{_RARE_PART})s?\b(?![- ]grade)",
+        _share,
+    ),
+    (["ths", "thirds"], rf"\b(?P<top>{_ABOVE_NINE}|(?<![.,/])\d{{1,3}})[- ](?P<part>{_ANY_PART})s\b", _share),
+    (["‰"], rf"(?<![\d.])(?P<count>{_DECIMAL})‰", _per_mille),
 ]
 
 # %% ../../nbs/toolkit/data/written_forms.ipynb #5c700595
@@ -137,13 +141,13 @@ _WITH_PLACES = (
     rf"{_NOT_WITHIN}(?:\d{{1,3}}(?:,\d{{3}})+|{_DECIMAL}){_PLACE}{{1,2}}"
     rf"(?:零?(?:\d{{1,4}}|{_SMALL_DIGIT}){_PLACE}{{1,2}}){{0,4}}(?:零?\d{{1,4}}(?![\d.%/]))?"
 )
-_PLACES_RULE = (r"\d[万亿千百]", _WITH_PLACES, _numeral)
+_PLACES_RULE = (["0万", "0亿", "0千", "0百"], _WITH_PLACES, _numeral)
 _CHINESE_RULES: list[_Rule] = [
-    ("分之", rf"{_NOT_WITHIN}(?P<bottom>{_COUNT})分之(?P<top>{_DECIMAL})", _chinese_fraction),
-    ("分之", rf"{_NOT_WITHIN}(?P<bottom>\d{{1,9}}|千)分之(?P<top>{_COUNT})", _chinese_fraction),
-    ("折", rf"{_NOT_WITHIN}(?P<count>{_TENTH}[.点]?{_TENTH}?)折(?![叠成纸扇])", _tenths),
-    ("成", rf"{_NOT_WITHIN}(?P<count>{_OF_TENTHS})(?![人员年本功绩为立品比正反])", _tenths),
-    (f"[{_BANKERS}]", f"[{_BANKERS}][{_BANKERS}零佰仟万]{{1,20}}(?=[元圆])", _numeral),
+    (["分之"], rf"{_NOT_WITHIN}(?P<bottom>{_COUNT})分之(?P<top>{_DECIMAL})", _chinese_fraction),
+    (["分之"], rf"{_NOT_WITHIN}(?P<bottom>\d{{1,9}}|千)分之(?P<top>{_COUNT})", _chinese_fraction),
+    (["折"], rf"{_NOT_WITHIN}(?P<count>{_TENTH}[.点]?{_TENTH}?)折(?![叠成纸扇])", _tenths),
+    (["成"], rf"{_NOT_WITHIN}(?P<count>{_OF_TENTHS})(?![人员年本功绩为立品比正反])", _tenths),
+    (list(_BANKERS), f"[{_BANKERS}][{_BANKERS}零佰仟万]{{1,20}}(?=[元圆])", _numeral),
     _PLACES_RULE,
 ]
 _ASKS_IN_PLACES = re.compile("(?:多少|几|\\(\\s*\\))[万亿]")
@@ -154,13 +158,14 @@ def _compiled(pattern: str) -> re.Pattern[str]:
     return re.compile(pattern, re.IGNORECASE | re.ASCII)
 
 
-def _any_sign(signs: list[str]) -> re.Pattern[str]:
-    return re.compile("|".join(signs))  # searched in the lower-case text, since ignoring case is several times slower
+_DIGITS_AS_ZEROS = str.maketrans("123456789", "000000000")
+_NO_QUANTITY_BY_SIGN = [(sign, pattern) for signs, pattern in _NO_QUANTITY for sign in signs]
+_ENGLISH_BY_SIGN = [(sign, rule) for rule in _ENGLISH_RULES for sign in rule[0]]
+_ALL_BY_SIGN = _ENGLISH_BY_SIGN + [(sign, rule) for rule in _CHINESE_RULES for sign in rule[0]]
 
 
-_MAY_HAVE_NO_QUANTITY = _any_sign([sign for sign, _ in _NO_QUANTITY])
-_MAY_HAVE_ENGLISH_FORM = _any_sign([sign for sign, _, _ in _ENGLISH_RULES])
-_MAY_HAVE_CHINESE_FORM = _any_sign([sign for sign, _, _ in _CHINESE_RULES])
+def _outline(text: str) -> str:
+    return text.lower().translate(_DIGITS_AS_ZEROS)
 
 
 def _blank(match: re.Match[str]) -> str:
@@ -171,11 +176,10 @@ def blank_non_quantities(text: str) -> str:
     "A respelled text, without its numbering, its ordinals and its pronouns."
     if numbering := _compiled(_NUMBERING).match(text):
         text = _blank(numbering) + text[numbering.end() :]
-    lower = text.lower()
-    if _MAY_HAVE_NO_QUANTITY.search(lower):
-        for sign, pattern in _NO_QUANTITY:
-            if re.search(sign, lower):
-                text = _compiled(pattern).sub(_blank, text)
+    outline = _outline(text)
+    for sign, pattern in _NO_QUANTITY_BY_SIGN:
+        if sign in outline:
+            text = _compiled(pattern).sub(_blank, text)
     return text
 
 # %% ../../nbs/toolkit/data/written_forms.ipynb #009d8ae1
@@ -190,18 +194,11 @@ def _claim(found: list[Found], read: Callable[[re.Match[str]], Reading], match: 
 
 def claim_written_forms(text: str) -> tuple[list[Found], str]:
     "The numbers that these rules read in a respelled text, and the text with every claimed span blanked out."
-    lower = text.lower()
-    rules = []
-    if _MAY_HAVE_ENGLISH_FORM.search(lower):
-        rules += _ENGLISH_RULES
-    if not text.isascii() and _MAY_HAVE_CHINESE_FORM.search(lower):
-        rules += _CHINESE_RULES
-        if _ASKS_IN_PLACES.search(text):
-            rules.remove(_PLACES_RULE)
-
     found: list[Found] = []
+    outline = _outline(text)
     text = blank_non_quantities(text)
-    for sign, pattern, read in rules:
-        if re.search(sign, lower):
+    for sign, rule in _ENGLISH_BY_SIGN if text.isascii() else _ALL_BY_SIGN:
+        if sign in outline and not (rule is _PLACES_RULE and _ASKS_IN_PLACES.search(outline)):
+            _, pattern, read = rule
             text = _compiled(pattern).sub(partial(_claim, found, read), text)
     return found, text

@@ -8,12 +8,13 @@ __all__ = []
 # %% ../../../nbs/toolkit/datasets/storybook/amounts.ipynb #ca6bff25
 import operator
 import re
+from collections.abc import Sequence
 from fractions import Fraction
 from functools import cache
 from random import Random
 
 from mile_nb.formulas.formula import Formula
-from mile_nb.formulas.terms import Constant, Num
+from mile_nb.formulas.terms import Num
 
 LETTERS = "abcghstuvmnoldefijpqrwkz"
 _FRACTIONS = ("1/2", "1/3", "2/3", "1/4", "3/4", "1/5", "2/5", "3/5", "4/5", "1/6", "5/6", "1/8", "3/8", "3/10")
@@ -50,50 +51,61 @@ def _value(written: str) -> float:
 # %% ../../../nbs/toolkit/datasets/storybook/amounts.ipynb #e9822bce
 _ARITHMETIC = {"+": operator.add, "-": operator.sub, "*": operator.mul, "/": operator.truediv, "^": operator.pow}
 _FIRST_STAND_IN = 9_000_000
+_Step = tuple[str, str, str, str]  # the names of a result, an operator, and two operands
 
 
 @cache
-def _parsed(equation: str) -> Formula:
-    "An equation in which each letter is a large constant that stands for it."
-    return Formula.from_infix(re.sub("[a-z]", lambda found: str(_FIRST_STAND_IN + LETTERS.index(found[0])), equation))
+def _steps(equation: str) -> list[_Step]:
+    "An equation's steps. An operand's name is its letter, a reference such as `M0`, or a constant in digits."
+    stand_ins = [Fraction(_FIRST_STAND_IN + place) for place in range(len(LETTERS))]
+    in_digits = re.sub("[a-z]", lambda letter: str(stand_ins[LETTERS.index(letter[0])]), equation.removeprefix("~"))
+    steps = []
+    for index, term in enumerate(Formula.from_infix(in_digits, stand_ins).terms):
+        left, right = [LETTERS[each.index] if isinstance(each, Num) else repr(each) for each in term.operands]
+        steps.append((f"M{index}", term.operator, left, right))
+    return steps
 
 
-def _steps(equation: str, numbers: dict[str, str]) -> list[float]:
-    formula = _parsed(equation)
-
-    def leaf(operand: Constant | Num) -> float:
-        value = float(formula.leaf_value(operand))
-        if value < _FIRST_STAND_IN:
-            return value
-        letter = LETTERS[int(value) - _FIRST_STAND_IN]
-        return _value(numbers[letter])
-
-    return formula.fold(leaf, lambda symbol, operands: _ARITHMETIC[symbol](*operands))
-
-
-def _comes_out_well(equation: str, numbers: dict[str, str]) -> bool:
-    try:
-        steps = _steps(equation.removeprefix("~"), numbers)
-    except ZeroDivisionError:
-        return False
-    has_decimals = any("." in written for written in [equation, *numbers.values()])
-    scaled = steps[-1] * (100 if has_decimals else 1)
-    is_round = abs(scaled - round(scaled)) < 1e-6
-    return min(steps) > 1e-6 and (is_round or equation.startswith("~"))
+def _comes_out_well(equation: str, numbers: dict[str, str], values: dict[str, float]) -> bool:
+    "Takes the value of each letter, and adds those of the results."
+    for name, symbol, left, right in _steps(equation):
+        left_value = values.get(left) or _value(left)
+        right_value = values.get(right) or _value(right)
+        result = _ARITHMETIC[symbol](left_value, right_value)
+        values[name] = result
+        if result <= 1e-6:
+            return False
+    has_decimals = "." in equation or "." in "".join(numbers.values())
+    scaled = result * (100 if has_decimals else 1)
+    return abs(scaled - round(scaled)) < 1e-6 or equation.startswith("~")
 
 # %% ../../../nbs/toolkit/datasets/storybook/amounts.ipynb #80fe676f
-def constants_of(equation: str) -> set[Fraction]:
+@cache
+def constants_of(equation: str) -> frozenset[Fraction]:
     "The numbers that an equation writes in digits."
-    return {Fraction(written) for written in re.findall(r"[\d.]+", equation)}
+    return frozenset(Fraction(written) for written in re.findall(r"[\d.]+", equation))
 
 
-def draw_numbers(equation: str, letters: list[str], rng: Random) -> dict[str, str]:
+def draw_numbers(equation: str, letters: Sequence[str], rng: Random) -> dict[str, str]:
     "A number for each of these letters, which include the equation's."
     constants = [float(constant) for constant in constants_of(equation)]
     for _ in range(10_000):
-        largest_count = rng.choice([12, 20, 50, 100, 100, 500, 3000])
-        numbers = {letter: _draw(letter, largest_count, rng) for letter in letters}
-        values = {_value(written) for written in numbers.values()}
-        if len(values) == len(numbers) and values.isdisjoint(constants) and _comes_out_well(equation, numbers):
+        largest_count = rng.choice((12, 20, 50, 100, 100, 500, 3000))
+        numbers = {}
+        values = {}
+        for letter in letters:
+            numbers[letter] = _draw(letter, largest_count, rng)
+            values[letter] = _value(numbers[letter])
+        distinct = set(values.values()).difference(constants)
+        if len(distinct) == len(letters) and _comes_out_well(equation, numbers, values):
             return numbers
     raise ValueError(f"no numbers suit the equation {equation}")
+
+
+_SPARE = [str(value) for value in range(3, 20)]
+
+
+def spare_number(numbers: dict[str, str], rng: Random) -> str:
+    "A small number for an aside, which differs from the story's own."
+    taken = set(numbers.values())
+    return rng.choice([spare for spare in _SPARE if spare not in taken])

@@ -14,7 +14,7 @@ from random import Random
 from cn2an import an2cn
 
 from mile_nb.data.problems import Problem
-from mile_nb.datasets.storybook.amounts import draw_numbers
+from mile_nb.datasets.storybook.amounts import draw_numbers, spare_number
 from mile_nb.datasets.storybook.questions import (
     Question,
     folder_of,
@@ -103,7 +103,7 @@ def _tell_once(entry: Question, id: str, rng: Random) -> Problem | None:
     equation = fill(entry.equation, {}, rng, shared=shared)
     numbers = draw_numbers(equation, entry.letters, rng)
     words = _draw_words(rng) | _as_told(numbers, rng)
-    words["number"] = rng.choice([str(spare) for spare in range(3, 20) if str(spare) not in numbers.values()])
+    words["number"] = spare_number(numbers, rng)
 
     facts = split_facts(fill(entry.story, words, rng, shared=shared), "。", rng)
     *further_facts, question = fill(entry.question, words, rng, shared=shared).split("。")

@@ -7,7 +7,6 @@ __all__ = []
 
 # %% ../../../nbs/toolkit/datasets/storybook/questions.ipynb #82a6f73f
 import csv
-import re
 from collections.abc import Callable, Sequence
 from importlib.resources import files
 from importlib.resources.abc import Traversable
@@ -19,16 +18,12 @@ from mile_nb.datasets.storybook.amounts import LETTERS, constants_of
 
 # %% ../../../nbs/toolkit/datasets/storybook/questions.ipynb #7439cf6f
 class Question(NamedTuple):
-    "One question with its story. Each field is a template."
+    "One question with its story. The first three fields are templates."
 
     story: str
     question: str
     equation: str
-
-    @property
-    def letters(self) -> list[str]:
-        "The slots for numbers that the text has."
-        return [letter for letter in LETTERS if f"{{{letter}}}" in self.story + self.question]
+    letters: tuple[str, ...]  # the slots for numbers that the text has
 
 
 def folder_of(language: str) -> Traversable:
@@ -44,7 +39,8 @@ def read_questions(language: str, topics: Sequence[str]) -> list[Question]:
         for line in (folder_of(language) / f"{topic}.txt").read_text("utf-8").splitlines():
             if line.startswith(" "):
                 equation, question = line.strip().split(" :: ")
-                found.append(Question(story, question, equation))
+                letters = tuple(letter for letter in LETTERS if f"{{{letter}}}" in story + question)
+                found.append(Question(story, question, equation, letters))
             elif line and not line.startswith("#"):
                 story = line.removeprefix("-")
     return found
@@ -66,7 +62,9 @@ Teller = Callable[[Question, str, Random], Problem | None]  # takes a question, 
 
 def labelled(text: str, equation: str, numbers: dict[str, str], id: str) -> Problem | None:
     "A problem, unless the number reader takes its text otherwise than the story meant."
-    filled = re.sub("[a-z]", lambda letter: f"({numbers[letter[0]]})", equation.removeprefix("~"))
+    filled = equation.removeprefix("~")
+    for letter, written in numbers.items():
+        filled = filled.replace(letter, f"({written})" if "/" in written else written)
     problem = Problem.from_text(text, filled, id=id)
     is_sound = problem.formula and not problem.defect and constants_in(problem.formula) <= constants_of(equation)
     return problem if is_sound else None

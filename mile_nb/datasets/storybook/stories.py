@@ -11,7 +11,7 @@ from functools import cache
 from random import Random
 
 from mile_nb.data.problems import Problem
-from mile_nb.datasets.storybook.amounts import draw_numbers
+from mile_nb.datasets.storybook.amounts import draw_numbers, spare_number
 from mile_nb.datasets.storybook.questions import Question, labelled, read_questions, split_facts, tell_in_turn
 from mile_nb.datasets.storybook.words import Words, conjugate
 from mile_nb.datasets.synthetic.templates import fill
@@ -86,21 +86,31 @@ _CURRENCIES = [  # how a price is written, and how a small one is
 ]
 
 
-def _name_first(text: str, words: Words) -> str:
+_PRONOUNS = {"he": re.compile(r"\bhe\b"), "she": re.compile(r"\bshe\b")}
+
+
+def _name_first(text: str, hero: str, pronoun: str) -> str:
     "A text in which the first person's name comes before any pronoun for them."
-    hero = words["A"]
-    return re.sub(rf"\b({words['he']}|{re.escape(hero)})\b", hero, text, count=1)
+    name = text.find(hero)
+    before_name = text if name < 0 else text[:name]
+    return _PRONOUNS[pronoun].sub(hero, before_name, count=1) + text[len(before_name) :]
+
+
+_PRICE = re.compile(r"\$(\d+(?:\.\d+)?)")
+_STRAY_SPACE = re.compile(r" (?=[ ,.;?])")
+_A_BEFORE_VOWEL = re.compile(r"a (?<!\wa )(?=[aeiou]|hour)")
 
 
 def _tidy(text: str, rng: Random) -> str:
     "A text in one tense and one currency."
     text = conjugate(text, in_past=rng.random() < 0.4)
     price, small_change = rng.choice(_CURRENCIES)
-    text = re.sub(r"\$(\d+(?:\.\d+)?)", price, text).replace("¢", small_change)
-    text = re.sub(r" +(?=[ ,.;?])", "", text).strip()
-    text = re.sub(r"\ba (?=[aeiou]|hour)", "an ", text)
-    text = re.sub(r"(^|\. )[a-z]", lambda start: start[0].upper(), text)
-    return text.replace("\N{NO-BREAK SPACE}", " ")
+    if "$" in text:
+        text = _PRICE.sub(price, text)
+    text = _STRAY_SPACE.sub("", text.replace("¢", small_change)).strip()
+    text = _A_BEFORE_VOWEL.sub("an ", text)
+    sentences = [sentence[:1].upper() + sentence[1:] for sentence in text.split(". ")]
+    return ". ".join(sentences).replace("\N{NO-BREAK SPACE}", " ")
 
 # %% ../../../nbs/toolkit/datasets/storybook/stories.ipynb #a2c9005d
 def _tell_once(entry: Question, id: str, rng: Random) -> Problem | None:
@@ -109,7 +119,7 @@ def _tell_once(entry: Question, id: str, rng: Random) -> Problem | None:
     equation = fill(entry.equation, {}, rng, shared=shared)
     numbers = draw_numbers(equation, entry.letters, rng)
     words = Words(rng)
-    words.update(numbers, number=rng.choice([str(age) for age in range(3, 20) if str(age) not in numbers.values()]))
+    words.update(numbers, number=spare_number(numbers, rng))
 
     facts = split_facts(fill(entry.story, words, rng, shared=shared), ". ", rng)
     *further_facts, question = fill(entry.question, words, rng, shared=shared).split(". ")
@@ -117,8 +127,9 @@ def _tell_once(entry: Question, id: str, rng: Random) -> Problem | None:
     if facts:
         _embellish(facts, words, rng)
     text = " ".join(_sentences(facts, question, rng))
-    if re.search(r"\{(A|he)\}", entry.story + entry.question):
-        text = _name_first(text, words)
+    template = entry.story + entry.question
+    if "{A}" in template or "{he}" in template:
+        text = _name_first(text, words["A"], words["he"])
     return labelled(_tidy(text, rng), equation, numbers, id=id)
 
 

@@ -36,11 +36,15 @@ _MADE_UP_NAMES = 0.3
 _MADE_UP_NOUNS = 0.15
 
 
+@cache
+def _everyone() -> list[str]:
+    return _lists("people")["she"] + _lists("people")["he"]
+
+
 def _people(rng: Random) -> dict[str, str]:
     pronoun = rng.choice(["she", "he"])
-    people = _lists("people")
-    hero = rng.choice(people[pronoun])
-    others = [name for name in rng.sample(people["she"] + people["he"], 3) if name != hero]
+    hero = rng.choice(_lists("people")[pronoun])
+    others = [name for name in rng.sample(_everyone(), 3) if name != hero]
     slots = dict(_PRONOUNS[pronoun])
     for slot, name in zip("ABC", [hero, *others], strict=False):
         spelled = _made_up(rng).capitalize() if rng.random() < _MADE_UP_NAMES else name
@@ -56,8 +60,9 @@ def _slot_lists() -> dict[str, list[str]]:
 def _three_words(name: str, rng: Random) -> dict[str, str]:
     "The slots `{name}`, `{name2}` and `{name3}`, and their plurals."
     slots = {}
+    is_noun = name in _lists("nouns")
     for suffix, entry in zip(["", "2", "3"], rng.sample(_slot_lists()[name], 3), strict=True):
-        is_made_up = name in _lists("nouns") and rng.random() < _MADE_UP_NOUNS
+        is_made_up = is_noun and rng.random() < _MADE_UP_NOUNS
         word = _made_up(rng) if is_made_up else entry
         singular, _, plural = word.partition("/")
         slots[name + suffix] = singular
@@ -88,6 +93,7 @@ def _past_and_participle(verb: str) -> tuple[str, str]:
     return regular, regular
 
 
+@cache
 def _form(sign: str, verb: str, in_past: bool) -> str:
     past, participle = _past_and_participle(verb)
     if sign == "^":
@@ -101,6 +107,9 @@ def _form(sign: str, verb: str, in_past: bool) -> str:
     return {"be": "is", "have": "has", "do": "does", "go": "goes"}.get(verb, with_s(verb))
 
 
+_MARKED_VERB = re.compile(r"([~^][~^]?)([a-z]+)")
+
+
 def conjugate(text: str, in_past: bool) -> str:
     "A text with each marked verb in its right form."
-    return re.sub(r"(~~?|\^\^?)([a-z]+)", lambda found: _form(found[1], found[2], in_past), text)
+    return _MARKED_VERB.sub(lambda found: _form(found[1], found[2], in_past), text)
