@@ -13,6 +13,7 @@ import pandas as pd
 
 from ..data.problems import Problem
 from ..datasets.loading import load_dataset
+from ..errors import DataError
 from .probes import case_problems
 from .study import Study
 from .verdicts import NOT_RUN
@@ -47,7 +48,10 @@ def case_table(study: Study, labels: Sequence[str]) -> Any:
         if not probed:
             columns[label] = NOT_RUN
             continue
-        winners, *by_decoder = zip(*probed[0]["probes"]["cases"], strict=True)  # each has a formula for each problem
+        cases = probed[0]["probes"].get("cases", [])
+        if len(cases) != len(problems) or len({len(case) for case in cases}) != 1 or not cases[0]:
+            raise DataError(f"the result of {label} does not hold these case studies: choose another cell")
+        winners, *by_decoder = zip(*cases, strict=True)  # each has a formula for each problem
         columns[label] = list(map(_with_mark, problems, winners))
         if len(by_decoder) > 1:
             for number, formulas in enumerate(by_decoder, start=1):

@@ -92,7 +92,8 @@ class Run:
         for name, ours in asdict(self.config).items():
             filled_in_by_training = (name, ours) in _LEFT_TO_TRAINING
             is_a_teachers_path = name == "teacher" and ours and theirs[name]
-            if theirs[name] != ours and not (filled_in_by_training or is_a_teachers_path):
+            has_fewer_layers = name == "pretrained_layer" and None not in (ours, theirs[name]) and theirs[name] < ours
+            if theirs[name] != ours and not (filled_in_by_training or is_a_teachers_path or has_fewer_layers):
                 raise DataError(
                     f"{path} is of a run with {name}={theirs[name]}, and not {ours}: choose another folder for results"
                 )

@@ -6,12 +6,12 @@
 __all__ = []
 
 # %% ../../nbs/toolkit/experiments/thawing.ipynb #45e79a1b
-from dataclasses import replace
 from pathlib import Path
 from typing import Any
 
 from mile_nb.experiments.cells import Run
 from mile_nb.experiments.runner import data_of
+from mile_nb.model.config import amended
 from mile_nb.model.storage import weights_checksum
 from mile_nb.scoring.results import read_run
 from mile_nb.training.runs import train
@@ -19,7 +19,7 @@ from mile_nb.training.runs import train
 # %% ../../nbs/toolkit/experiments/thawing.ipynb #5c4223a0
 def measure_thawing(frozen: Run, folder: Path, layers: int = 2, epochs: int = 6) -> dict[str, Any]:
     "The result record of a run that starts from the frozen one in `folder`. Its model is saved there as `thawed`."
-    config = replace(
+    config = amended(
         frozen.config,
         start_from=str(folder / frozen.name),
         trained_layers=layers,

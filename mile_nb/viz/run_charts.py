@@ -46,7 +46,9 @@ def learning_curves(results: Mapping[str, Result]) -> None:
         loss_axes.plot(epochs, losses, **style)
         if "valid" not in result:
             continue
-        shares = [point["valid_accuracy"] for point in result["curve"]]
+        scored = [point for point in result["curve"] if "valid_accuracy" in point]
+        epochs = [point["epoch"] for point in scored]
+        shares = [point["valid_accuracy"] for point in scored]
         total = result["valid"]["total"]
         low, high = _percent_bounds([(round(share * total), total) for share in shares])
         accuracy_axes.plot(epochs, 100 * np.array(shares), **style)

@@ -5,6 +5,7 @@ import shutil
 import subprocess
 from dataclasses import replace
 from pathlib import Path
+from statistics import fmean
 
 import pytest
 
@@ -55,8 +56,9 @@ def test_committed_results_are_those_of_todays_preset():
 
 
 def test_the_readmes_figures_are_those_of_their_files():
-    rows = re.findall(r"\]\((nbs/\S+\.json)\) \| ([\d.]+) \|", (ROOT / "README.md").read_text("utf-8"))
+    rows = re.findall(r"^(\|.*\.json\)) \| ([\d.]+) \|", (ROOT / "README.md").read_text("utf-8"), re.MULTILINE)
     assert rows
-    for path, shown in rows:
-        accuracy = read_result(ROOT / path)["test"]["answer_accuracy"]
-        assert f"{100 * accuracy:.1f}" == shown
+    for links, shown in rows:
+        paths = re.findall(r"\((nbs/\S+\.json)\)", links)
+        mean = fmean(read_result(ROOT / path)["test"]["answer_accuracy"] for path in paths)
+        assert f"{100 * mean:.1f}" == shown
