@@ -56,13 +56,13 @@ class ForTheSite:
 # %% ../../nbs/toolkit/course/site.ipynb #aea19310
 def _signature(name: str, item: Any) -> str:
     try:
-        signature = str(inspect.signature(item))
+        signature = inspect.signature(item)
     except ValueError:  # an exception class has none
-        signature = ""
-    signature = re.sub(r"(\w+\.)+(?=[A-Z])", "", signature)  # a class goes without its module's name
-    signature = re.sub(r"\bself\b(, )?", "", signature)
-    signature = signature.removesuffix(" -> None")
-    return fill(name + signature, width=88, subsequent_indent="    ")
+        return name
+    parameters = [parameter for parameter in signature.parameters.values() if parameter.name != "self"]
+    text = str(signature.replace(parameters=parameters))
+    text = re.sub(r"(\w+\.)+(?=[A-Z])", "", text)  # a class goes without its module's name
+    return fill(name + text.removesuffix(" -> None"), width=88, subsequent_indent="    ")
 
 
 def signatures(names: str) -> Any:

@@ -61,7 +61,7 @@ def playground(text: str, models: Mapping[str, Solver] | None = None) -> Any:
     rng = Random(0)
     solvers = dict(models or {})
     box = widgets.Textarea(text, rows=3, layout={"width": "95%"})
-    choices = ["en", "zh", *solvers]
+    choices = ["en", "zh", "en-1", "zh-1", *solvers]
     model = widgets.Combobox(options=choices, placeholder="by language; or a name or folder", continuous_update=False)
     button = widgets.Button(description="Add a stray number", layout={"width": "auto"})
     screen = widgets.Output()

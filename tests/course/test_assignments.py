@@ -1,5 +1,6 @@
 """An assignment's solution earns full marks, and the students' copy earns none and gives nothing away."""
 
+import runpy
 import shutil
 import sys
 
@@ -118,3 +119,37 @@ def test_a_solution_that_is_not_closed_is_not_handed_out(edited, tmp_path, capsy
 def test_handing_the_job_to_the_package_fails():
     with pytest.raises(AssertionError, match="from_infix"), own_work():
         Formula.from_infix("6*12-45")
+
+
+STEP = "options += [hypothesis] if hypothesis.finished else extend(model, hypothesis)"
+LOOP = "while not all(hypothesis.finished for hypothesis in beam):"
+RANK = "options.sort(key=lambda each: -each.log_prob)"
+BEAM_BUGS = {
+    "drops the finished": (STEP, "options += [] if hypothesis.finished else extend(model, hypothesis)"),
+    "extends the finished": (STEP, "options += extend(model, hypothesis)"),
+    "one extension each": (STEP, f"{STEP}[:1]"),
+    "forgets the sum": ("hypothesis.log_prob + log_prob", "log_prob"),
+    "keeps the worst": (RANK, RANK.replace("-", "")),
+    "divides by the length": (RANK, RANK.replace("log_prob", "log_prob / len(each.actions)")),
+    "the finished never lose": (RANK, "options.sort(key=lambda each: (not each.finished, -each.log_prob))"),
+    "never cuts": ("return options[:width]", "return options"),
+    "changes its argument": ("return options[:width]", "beam[:] = options[:width]\n    return beam"),
+    "stops at the first end": (LOOP, LOOP.replace("all", "any")),
+    "stops when the best ends": (LOOP, "while not beam[0].finished:"),
+}
+
+
+@pytest.mark.parametrize("bug", BEAM_BUGS)
+def test_the_visible_tests_catch_a_classic_bug_of_beam_search(bug, tmp_path):
+    path = NBS / "assignments/03_search.ipynb"
+    program = ""
+    for original, handed_out in zip(read(path).cells, blank(path).cells, strict=True):
+        if original.source.startswith("### Task 6"):
+            break
+        if original.cell_type == "code":
+            program += (original if is_solution(original) else handed_out).source + "\n"
+    right, wrong = BEAM_BUGS[bug]
+    assert program.count(right) == 1
+    (tmp_path / "attempt.py").write_text(program.replace(right, wrong), "utf-8")
+    with pytest.raises(AssertionError, match=r"\w"):
+        runpy.run_path(tmp_path / "attempt.py")

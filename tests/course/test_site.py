@@ -25,6 +25,10 @@ LESSON_OF = {
     "tree decoder": "tree_decoder",
     "distillation": "distillation",
     "perturbation mask": "perturbation_masks",
+    "BERT": "pretrained_encoder",
+    "LSTM": "recurrent_encoder",
+    "GTS": "goals",
+    "TSN-MD": "multiple_decoders",
 }
 
 
@@ -93,8 +97,9 @@ def check_code_and_mathematics(page, address):
     assert page.locator("math[display=block]").count() >= 3
     assert "$$" not in page.inner_text("main")
     expect(page.locator("main")).to_contain_text("class OperatorHead")
-    page.goto(f"{address}/reference/api.html")
+    page.goto(f"{address}/reference/python.html")
     expect(page.locator("main")).to_contain_text("read_problems(source")
+    expect(page.locator("main")).to_contain_text("Formula.to_infix() -> str")
 
 
 def check_that_prices_stay_text(page, address):
