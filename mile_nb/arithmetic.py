@@ -23,7 +23,7 @@ _CLOSING = re.compile(r"(?:=|equals?|等于|得|是|的(?:结果|值)是)? ?(?:�
 _OPERATOR_WORDS = {
     r"plus|加上?": "+",
     r"minus|减去?": "-",
-    r"(?<!\\)times|multiplied by|(?<=[\d%¼-¾⅐-⅞]) of(?= )|(?<=[\d)]) ?x(?= ?[\d(])|乘以?": "×",
+    r"(?<!\\)times|multiplied by|(?<!power) of(?= )|(?<=[\d)]) ?x(?= ?[\d(])|乘以?": "×",
     r"divided by|除以": "÷",
     r"(?<=\d) ?percent": "%",
     r"squared|的平方": "^2",

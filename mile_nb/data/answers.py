@@ -44,15 +44,17 @@ _MARKUP = [  # a pattern, and what takes its place
     (r"(?si)^.*(?:\b(?:answer|ans)(?: is\b:?|\s*[:=])|答案?[:：]|答案[是为])", ""),
     (r"\\(?:text|textbf|mathrm|mathbf|mbox)\{([^{}]*)\}", r" \1"),
     (r"([$€£¥][\d.,]+) ?[mM]\b", r"\1 million"),
+    (r"([$€£¥][\d.,]+) ?[bB]\b", r"\1 billion"),
     (r"\\[()\[\]$]|[$€£¥￥]", ""),
     (r"\^\{?\\circ\}?", "°"),
     (r"\\pi\b", "π"),
     (r"^(?:['=≈~]|\\approx|[a-zA-Z]\s*[=≈])", ""),
     (r"(?<=[^\W\d])\^\{?[23]\}?(?!\d)|(?<=[^\W\d])[²³]", ""),  # a unit's power, as in cm^2
-    (r"(?i)(?<![a-z])([cdkm]?m|in|ft|yd|mi|units?|/s)[23](?![\d.]\d|\d)", r"\1"),  # and as in cm2
+    (r"(?i)(?<![a-z])([cdkm]?m|in|ft|yd|mi|units?|s)[23](?![\d.]\d|\d)", r"\1"),  # and as in cm2
     (r"(?i)\b(?:minus|negative) ?(?=\d)", "-"),
-    (r"(?i)(?<=\d)k\b|(?<=\d) grand\b", " thousand"),
-    (r"(?i)(?<=\d) ?(?:mn|mio|mil|mln)\b", " million"),
+    (r"(?i)^minus (?=[a-z])", "negative "),
+    (r"(?<=\d)(?:K| ?k| grand)\b", " thousand"),
+    (r"(?<=\d)(?:M| ?(?i:mn|mio|mil|mln))\b", " million"),
     (r"(?i)(?<=\d) ?(?:bn|bln)\b", " billion"),
     (r"(?<=[\d)]) ?[xX] ?(?=10[\^⁻⁰¹²³⁴-⁹])", "×"),
     (r"(?<=[^.])[.。]$", ""),
@@ -66,8 +68,9 @@ def _without_markup(cell: str) -> str:
 
 # %% ../../nbs/toolkit/data/answers.ipynb #6c792bbd
 _CHANGES_VALUE = re.compile(
-    r"""[\\√π^!<>≤≥≠±∞=+*×÷/#] | \d\s*[a-z]\s*[-+] | ^[ ](?-i:[eiMB])$ | sqrt
-    | \b(?: pi|or|not|no|than|least|most|over|under|up[ ]to|plus|minus|negative|root|factorial|log|ln|sin|cos|tan
+    r"""[\\√π^!<>≤≥≠±∞=+*×÷/#] | \d\s*[a-z]\s*[-+] | ^[ ](?-i:[eiwB]|[ ]M)$ | sqrt
+    | \b(?:over|under|above|below)[ ]{2} | \band[ ](?:over|under|above|below|up)\b
+    | \b(?: pi|or|not|no|than|least|most|up[ ]to|plus|minus|negative|root|factorial|log|ln|sin|cos|tan
           | half|halves|twice|double|triple|thrice|lakhs?|crores?|tenths?|hundredths?|thousandths?|per[ ]?mille )\b
     | n't\b | [或不半负] | 至[少多] | 最[少多] | 以[上下内] | [大小多少高低]于 | 超过 | 根号 | ^[ ][多余几]""",
     re.IGNORECASE | re.VERBOSE,

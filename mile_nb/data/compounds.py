@@ -136,7 +136,7 @@ def _with_smaller_unit(number: Found, text: str, starts: _Starts) -> Found | Non
 # %% ../../nbs/toolkit/data/compounds.ipynb #7382bf7b
 _EXPLAINS = re.compile(
     r" ?\([^\d()]{0,8}"
-    r"|[^\d。]{0,5}(?:即|就是|相当于|等于|意思是|表示|=|[是为按](?:[原定标售]价)的?)[^\d。,，]{0,8}|[,， ]?"
+    r"|[^\d。]{0,5}(?:即|就是|相当于|等于|意思是|表示|=|[是为按](?:[原定标售]价)的?)[^\d。,，]{0,8}| ?"
 )
 _ANOTHER_STEP = re.compile("[再又后另还比仍获赚亏利甲乙]|如果|基础")
 _TAKES_OFF = re.compile("优惠|便宜|降|减|省")
@@ -144,15 +144,15 @@ _TAKES_OFF = re.compile("优惠|便宜|降|减|省")
 
 def _with_restatement(number: Found, text: str, starts: _Starts) -> Found | None:
     value, start, end, kind = number
-    following = min((place for place in starts if place >= end), default=None)
-    if kind != "percent" or following is None:
+    if kind != "percent" or max(starts) < end:
         return None
+    following = min(place for place in starts if place >= end)
     other_value, _, other_end, other_kind = starts[following]
     between = text[end:following]
-    is_discount = "折" in (text[end - 1], text[other_end - 1]) and other_kind == "percent"
+    is_discount = re.search("[折成]", text[start:end] + text[following:other_end]) and other_kind == "percent"
     if not is_discount or not _EXPLAINS.fullmatch(between) or _ANOTHER_STEP.search(between):
         return None
-    if other_value != (1 - value if _TAKES_OFF.search(between) else value):
+    if other_value != value and not (other_value == 1 - value and _TAKES_OFF.search(between)):
         return None
     if "(" in between and (closing := re.match(r"[^\d()]{0,4}\)", text[other_end:])):
         other_end += closing.end()
@@ -220,7 +220,7 @@ def join_compounds(parts: Sequence[Found], text: str) -> list[Found]:
         if _MAY_GO_ON.match(text, number[2]):
             for rule in (_with_fraction, _with_scale, _with_smaller_unit):
                 number = rule(number, text, starts) or number
-        if "折" in text:
+        if "折" in text or "成" in text:
             number = _with_restatement(number, text, starts) or number
         if may_have_signs:
             number = _with_sign(number, text, earliest=reached)

@@ -11,7 +11,6 @@ from fractions import Fraction
 
 from ..errors import DataError
 from ..formulas.literals import GLYPH, GROUPED, read_literal
-from ..formulas.literals import plain_kind as plain_kind
 
 # %% ../../nbs/toolkit/data/digits.ipynb #9aedf7f5
 _NUMBER = re.compile(

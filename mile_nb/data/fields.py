@@ -10,7 +10,6 @@ from collections.abc import Sequence
 from fractions import Fraction
 from functools import lru_cache
 
-from .answers import read_answer as read_answer
 from .number_words import SCALES
 from .numbers import Number, find_numbers
 from ..errors import DataError

@@ -96,7 +96,9 @@ def _english_value(match: re.Match[str]) -> tuple[Fraction, str]:
     return value, kind
 
 # %% ../../nbs/toolkit/data/number_words.ipynb #d3e215dd
-_JOINED_WORD = _any_of([*_VALUES, *SCALES, "and", "a", "point", "dozen", r"half(?=-a\b)", r"\d{1,9}"])
+_JOINED_WORD = _any_of(
+    [*_VALUES, *SCALES, "and", "a", "point", "dozen", "percent", "negative", r"half(?=-a\b)", r"\d{1,9}"]
+)
 _HYPHEN_IN_NUMERAL = re.compile(
     rf"\b({_JOINED_WORD})-(?=(?!\d){_JOINED_WORD}\b)|\b(a)-(?=(?:half|third|quarter)\b)", re.IGNORECASE | re.ASCII
 )

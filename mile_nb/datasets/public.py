@@ -21,7 +21,8 @@ from ..data.problems import Problem
 from ..data.splits import FOLDS, Dataset, check_fold, hold_out, needed_constants, part_twins, split_fold
 from .downloads import fetch
 from ..errors import MileError
-from ..readers.labels import as_infix, fill_numbers, labelled_problem, plain_number, point_at_percents
+from ..readers.cells.placeholders import as_infix, fill_numbers, plain_number
+from ..readers.labels import labelled_problem, point_at_percents
 
 # %% ../../nbs/toolkit/datasets/public.ipynb #48c434c1
 _MATH23K_CONSTANTS = (Fraction(1), Fraction(2), Fraction("3.14"), Fraction(100))  # its π is 3.14
@@ -61,7 +62,7 @@ def mawps(fold: int | None) -> Dataset:
         row["equation"] = point_at_percents(row["original_text"], row["equation"])
         problems.append(_to_the_letter(row))
     train, valid, test = split_fold(problems, fold)
-    # Defective labels count too. A stored teacher has these constants, and its student must get the same.
+    # Defective labels count too: most of them are sound equations with a rounded answer.
     constants = needed_constants([replace(problem, defect=None) for problem in train], least=3)
     return Dataset("mawps", train=train, valid=valid, test=test, constants=constants, fold=fold)
 

@@ -38,6 +38,17 @@ def test_the_spellings_that_people_use(case):
         ("气温零下5度，第3天卖了三十二箱，上半年有十八户", "-5 32 18"),
         ("小禾从前数是第6名，从后数排第5", "6 5"),
         ("（1）收据写着壹佰贰拾元，退了20元", "120 20"),
+        ("two-hundred-and-five cars, a two-and-a-half-hour film, and half-a-dozen eggs", "205 2.5 6"),
+        ("twenty-five-thousand ants walk three-point-five km on one-and-three-quarters cups", "25000 3.5 1.75"),
+        ("two five-hundred-gram bags, two three-point shots and twenty-five hundredths", "2 500 2 3 .25"),
+        ("She works out 3/4÷3/8 for 2 days.", "3/4 3/8 2"),
+        ("商队有三峰骆驼、八床被子和二十三抔土，又买了五扎啤酒", "3 8 23 5"),
+        ("十二月三日去九寨沟，三十五号有五名三好学生", "5"),
+        ("原价200元，打八折（即80%）出售", "200 .8"),
+        ("打8折，也就是按原价的80%出售；按原价的75%（七五折）出售", ".8 .75"),
+        ("打八折(优惠20%)，增产二成（即20%）", ".8 .2"),
+        ("先打八折，再按80%出售", ".8 .8"),
+        ("打五折出售，亏50%。打八折，80%的人买了", ".5 .5 .8 .8"),
     ],
 )
 def test_other_cases_of_the_same_kinds(text, values):

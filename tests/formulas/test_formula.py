@@ -9,7 +9,7 @@ from random_formulas import formulas_with_values
 
 from mile_nb import Formula, MileError, register_operator
 from mile_nb.formulas.terms import Num, Ref, Term
-from mile_nb.formulas.values import PI, format_value
+from mile_nb.formulas.values import PI, format_answer, format_value
 
 
 @given(formulas_with_values())
@@ -23,6 +23,9 @@ def test_the_value_is_exact(case):
     [
         pytest.param("9" * 400, "too large", id="a huge number"),
         ("9^9^9", "too large"),
+        ("1.005^1000000", "too large"),
+        ("0.5^9^9", "too small"),
+        ("(-1.005)^240.5", "not defined"),
         ("(-8)^0.5", "not defined"),
         ("0^-1", "division by zero"),
     ],
@@ -77,3 +80,33 @@ def test_a_readers_operators_work_in_every_notation():
 def test_an_operator_that_could_not_be_parsed_is_refused(symbol, arity):
     with pytest.raises(MileError, match=symbol):
         register_operator(symbol, arity, abs)
+
+
+@pytest.mark.parametrize(
+    ("text", "value"),
+    [
+        ("(1+0.05/365)^(365*30)", (1 + 0.05 / 365) ** (365 * 30)),
+        ("0.99^1000", 0.99**1000),
+        ("1.005^100*1.005^100", 1.005**200),
+        ("(-1.005)^241", -(1.005**241)),
+        ("(1+1/10^20)^(10^20)", math.e),
+    ],
+)
+def test_a_modest_value_with_a_long_exact_form_is_computed(text, value):
+    assert float(Formula.from_infix(text).value()) == pytest.approx(value, rel=1e-11)
+
+
+@pytest.mark.parametrize(
+    ("value", "text"),
+    [
+        (Fraction(10**22), "10000000000000000000000"),
+        (Fraction("-99999999999.75"), "-99999999999.75"),
+        (Fraction(1, 2**20), "0.00000095367431640625"),
+        (Fraction(2, 3), "0.6666666667"),
+        (Fraction(10**12, 3), "333333333333.3333"),
+        (Fraction(1000 ** (1 / 3)), "10"),
+        (Fraction(0), "0"),
+    ],
+)
+def test_an_answer_is_written_for_people(value, text):
+    assert format_answer(value) == text

@@ -95,3 +95,24 @@ def test_signs_powers_and_mixed_numbers_are_read_as_in_mathematics(text, value):
 def test_a_text_that_cannot_be_read_is_refused_with_its_cause(text, cause):
     with pytest.raises(MileError, match=cause):
         Formula.from_infix(text)
+
+
+@pytest.mark.parametrize(
+    ("text", "value"),
+    [
+        ("3/4÷3/8×2", 4),
+        ("6 ÷ -2/3", -9),
+        ("6 ÷ 2/3 ÷ 3/4", 12),
+        ("1½ ÷ ¾", 2),
+        ("6 ÷ 1 1/2", 4),
+        ("3/4 / 3/8", 2),
+        ("3 / 4 ÷ 3 / 8", 2),
+        ("24 ÷ 4 / 2", 3),
+        ("8/2/2 × 3", 6),
+        ("2^4/2 × 3", 24),
+        (r"2\frac{1}{2} \times 4", 10),
+        ("1,200 − 10³", 200),
+    ],
+)
+def test_a_written_fraction_is_one_number_beside_a_sign_of_its_own(text, value):
+    assert Formula.from_infix(text).value() == value
