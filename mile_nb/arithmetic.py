@@ -35,7 +35,7 @@ _OPERAND = re.compile(r"(?:[^-+*/^×÷()\[\]]|(?<=[a-z])-(?=[a-z]))+")
 
 # %% ../nbs/toolkit/arithmetic.ipynb #1a17e361
 _LONGEST = 300  # characters
-_STORY = re.compile(r"[a-z][.?!,] |[一-鿿][，。；,]")  # a clause that ends before the text does
+_STORY = re.compile(r"[a-z] ?[.?!,] |how many|[一-鿿][，。；,].")  # most stories are told from a sum by this alone
 
 
 def _in_digits(operand: re.Match[str]) -> str:

@@ -25,7 +25,7 @@ class Token(NamedTuple):
 
 
 def _pieces(text: str, start: int, end: int) -> list[Token]:
-    return [Token(match[0].lower(), *match.span()) for match in PIECE.finditer(text, start, end)]
+    return [Token(match[0].lower(), match.start(), match.end()) for match in PIECE.finditer(text, start, end)]
 
 
 def split_text(text: str, numbers: Sequence[Number]) -> list[Token]:

@@ -158,14 +158,14 @@ def _compiled(pattern: str) -> re.Pattern[str]:
     return re.compile(pattern, re.IGNORECASE | re.ASCII)
 
 
-_DIGITS_AS_ZEROS = str.maketrans("123456789", "000000000")
+_DIGITS_AS_ZEROS = bytes.maketrans(b"123456789", b"000000000")
 _NO_QUANTITY_BY_SIGN = [(sign, pattern) for signs, pattern in _NO_QUANTITY for sign in signs]
 _ENGLISH_BY_SIGN = [(sign, rule) for rule in _ENGLISH_RULES for sign in rule[0]]
 _ALL_BY_SIGN = _ENGLISH_BY_SIGN + [(sign, rule) for rule in _CHINESE_RULES for sign in rule[0]]
 
 
 def _outline(text: str) -> str:
-    return text.lower().translate(_DIGITS_AS_ZEROS)
+    return text.encode(errors="replace").lower().translate(_DIGITS_AS_ZEROS).decode()  # bytes are the quicker way
 
 
 def _blank(match: re.Match[str]) -> str:
