@@ -21,20 +21,13 @@ from .data.characters import language
 from .data.problems import Problem
 from .data.tokens import Vocabulary
 from .decoders.search import Candidate
-from .devices import choose_device, device_of, to_device
+from .devices import choose_device, device_of, enough_memory, to_device
 from .errors import DataError, FormulaError, ModelError
 from .explain.stepper import Explanation, explain
-from .files import check_free
-from .model.config import Config
+from .files import filling
+from .model.config import Config, checked_setting
 from .model.fingerprints import Fingerprint, join_fingerprints
-from mile_nb.model.storage import (
-    describe_ensemble,
-    load_fingerprint,
-    load_model,
-    member_folder,
-    read_ensemble,
-    save_model,
-)
+from .model.storage import StoredModel, describe_ensemble, load_model, member_folder, read_ensemble, save_model
 from .network import Network
 from .ranking.calibration import Calibration
 from .ranking.doubts import text_doubts
@@ -88,10 +81,6 @@ def _computed(problem: Problem) -> Solution | None:
     return Solution(problem, candidates=(candidate,), computed=True)
 
 
-def _checked_width(beam: int) -> int:
-    return Config(beam=beam).beam
-
-
 def _refusal(solver: "Solver", problem: Problem) -> str | None:
     if not problem.numbers:
         return problem.defect or "the text has no number"
@@ -141,27 +130,22 @@ class Solver:
         if stored := read_ensemble(model):
             folders, calibration = stored
             return _Ensemble([cls.load(folder, device=device) for folder in folders], calibration)
-        config, vocabulary, network, calibration = load_model(model)
-        solver = cls(config, vocabulary, to_device(network, target), calibration)
-        solver.trained_on = load_fingerprint(model)
+        single = load_model(model)
+        with enough_memory(f"loading the model {model}"):
+            network = to_device(single.network, target)
+        solver = cls(single.config, single.vocabulary, network, single.calibration)
+        solver.trained_on = single.trained_on
         return solver
 
     def save(self, folder: str | Path, *, half: bool = False) -> None:
         "Write the model into a new or empty folder. `half` rounds the weights to 16 bits."
         path = Path(folder).expanduser()
-        check_free(path)
-        self._write(path, half)
+        with filling(path):
+            self._write(path, half)
 
     def _write(self, path: Path, half: bool = False) -> None:
-        save_model(
-            path,
-            config=self.config,
-            vocabulary=self.vocabulary,
-            network=self.network,
-            calibration=self.calibration,
-            half=half,
-            trained_on=self.trained_on,
-        )
+        model = StoredModel(self.config, self.vocabulary, self.network, self.calibration, trained_on=self.trained_on)
+        save_model(path, model, half)
 
     @overload
     def solve(self, problems: str | Problem, *, beam: int | None = None) -> Solution: ...  # type: ignore[overload-overlap]
@@ -181,7 +165,7 @@ class Solver:
 
     def _search(self, problems: Sequence[Problem], beam: int | None) -> list[Solution]:
         "Solutions whose candidates are not yet ranked."
-        return _search_all(self, problems, width=self.config.beam if beam is None else _checked_width(beam))
+        return _search_all(self, problems, width=self.config.beam if beam is None else checked_setting("beam", beam))
 
     def _solve_many(self, problems: Sequence[Problem], beam: int | None) -> list[Solution]:
         solutions = self._search(problems, beam)

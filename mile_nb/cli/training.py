@@ -44,19 +44,30 @@ def _setting_value(name: str, text: str) -> Any:
 _SETTING_FLAGS = ("data", "fold", "encoder", "decoder", "preset", "teacher", "start_from", "decoders", "epochs", "seed")
 
 
-def _from_parent(settings: dict[str, Any]) -> dict[str, Any]:
-    from mile_nb.training.fine_tuning import ARCHITECTURE
+def _config_of_source(role: str, model: str, out: str | None) -> "mile_nb.Config":
+    "The config of a teacher or a parent. If that model is gone, a run that was begun from it stands in."
+    from mile_nb.model.config import stored_config
+    from mile_nb.model.migrations import read_run_file
 
-    parent = mile_nb.Solver.load(settings["start_from"]).config
-    asked = mile_nb.Config(**settings)
-    for name in ARCHITECTURE:
-        if name in settings and getattr(asked, name) != getattr(parent, name):
-            raise ModelError(f"a fine-tuned model keeps its {name}: leave that setting out")
-    return {"encoder": parent.encoder, "decoder": parent.decoder}
+    try:
+        return mile_nb.Solver.load(model).config
+    except ModelError as error:
+        records = Path(out).expanduser().glob("**/run.json") if out else Path("runs").glob("*/run.json")
+        for record in map(read_run_file, sorted(records)):
+            if record.get("config", {}).get(role) == model:
+                return stored_config(record["config"])
+        raise ModelError(f"{role}: {error}") from error
 
 
-def _from_teacher(settings: dict[str, Any]) -> dict[str, Any]:
-    teacher = mile_nb.Solver.load(settings["teacher"]).config
+def _from_parent(settings: dict[str, Any], parent: "mile_nb.Config") -> dict[str, Any]:
+    shared = {"encoder": parent.encoder, "decoder": parent.decoder}
+    for name, theirs in shared.items():
+        if settings.get(name, theirs) != theirs:
+            raise ModelError(f"a fine-tuned model keeps its {name}, which is {theirs!r}: leave that setting out")
+    return shared
+
+
+def _from_teacher(settings: dict[str, Any], teacher: "mile_nb.Config") -> dict[str, Any]:
     shared: dict[str, Any] = {"data": teacher.data, "encoder": teacher.encoder, "decoder": teacher.decoder}
     if same_problems(settings.get("data", teacher.data), teacher.data):
         shared["fold"] = teacher.fold
@@ -71,10 +82,9 @@ def config_of(arguments: Namespace) -> "mile_nb.Config":
     settings |= {name: _setting_value(name, text) for name, text in arguments.set}
     mile_nb.Config(**settings)  # refuses a wrong setting before any of them is used
 
-    if settings.get("start_from"):
-        settings = _from_parent(settings) | settings
-    if settings.get("teacher"):
-        settings = _from_teacher(settings) | settings
+    for role, fill_in in (("start_from", _from_parent), ("teacher", _from_teacher)):
+        if settings.get(role):
+            settings = fill_in(settings, _config_of_source(role, settings[role], arguments.out)) | settings
     if "data" not in settings:
         raise DataError("say what to train on, such as --data starter or --data problems.csv")
     return mile_nb.Config(**settings)
@@ -107,24 +117,21 @@ def _runs(arguments: Namespace) -> list[tuple["mile_nb.Config", Path]]:
     return [(config, parent / _run_name(config)) for config in configs]
 
 # %% ../../nbs/toolkit/cli/training.ipynb #177da351
-def _accuracy_line(label: str, accuracy: float, interval: tuple[float, float]) -> str:
-    return f"{label} {accuracy:.1%} (95% interval {interval[0]:.1%} to {interval[1]:.1%})"
-
-
 def _report(folders: list[Path]) -> None:
     from mile_nb.scoring.evaluation import seen_remark
-    from mile_nb.scoring.pairing import mean_accuracy
+    from mile_nb.scoring.outcomes import outcomes_of
     from mile_nb.scoring.results import read_run
 
     results = [read_run(folder / "result.json") for folder in folders]
     for folder, result in zip(folders, results, strict=True):
         if test := result.get("test"):
-            print(_accuracy_line("test accuracy", test["answer_accuracy"], test["interval"]))
+            low, high = test["interval"]
+            print(f"test accuracy {test['answer_accuracy']:.1%} (95% interval {low:.1%} to {high:.1%})")
             if remark := seen_remark(test):
                 print(remark)
         print(f"model and result.json saved in {folder}")
     if len(results) > 1 and all(result.get("test") for result in results):
-        print(_accuracy_line(f"mean test accuracy of {len(results)} runs", *mean_accuracy(folders)))
+        print(f"mean test accuracy of {len(results)} runs {outcomes_of(folders)}")
 
 # %% ../../nbs/toolkit/cli/training.ipynb #3a38523e
 def train(arguments: Namespace) -> None:
@@ -132,13 +139,12 @@ def train(arguments: Namespace) -> None:
     runs = _runs(arguments)
     options = file_options(arguments)
     if arguments.jobs > 1 and len(runs) > 1:
-        from mile_nb.experiments.jobs import train_side_by_side
+        from mile_nb.experiments.pool import train_side_by_side
 
         train_side_by_side(runs, arguments.jobs, file_options=options)
     else:
         for config, folder in runs:
-            loaded = mile_nb.load_dataset(config.data, config.fold, **options) if any(options.values()) else None
-            mile_nb.train(config, folder, data=loaded)
+            mile_nb.train(config, folder, file_options=options)
     if os.environ.get("RANK", "0") == "0":  # of several processes, one reports
         _report([folder for _, folder in runs])
 

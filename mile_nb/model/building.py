@@ -134,10 +134,10 @@ def register_decoder(name: str, build: Callable[[Config, Actions, int], Decoder[
     DECODERS[name] = build
 
 
-def check_parts(config: Config) -> None:
+def check_parts(encoder: str, decoder: str) -> None:
     "Refuse an encoder or a decoder that has not been registered."
-    check_choice("encoder", config.encoder, ENCODERS)
-    check_choice("decoder", config.decoder, DECODERS)
+    check_choice("encoder", encoder, ENCODERS)
+    check_choice("decoder", decoder, DECODERS)
 
 # %% ../../nbs/toolkit/model/building.ipynb #8de692a4
 def too_large(config: Config) -> ModelError:
@@ -183,7 +183,7 @@ def _student(config: Config, encoder: Encoder, decoders: list[Decoder[Any]]) -> 
 # %% ../../nbs/toolkit/model/building.ipynb #f4b2b0a7
 def build_network(config: Config, vocabulary: Vocabulary, constants: tuple[Fraction, ...]) -> Network:
     "A new, untrained network."
-    check_parts(config)
+    check_parts(config.encoder, config.decoder)
     actions = Actions(config.operators, constants)
     with _within_memory(config):
         encoder = ENCODERS[config.encoder](config, vocabulary)

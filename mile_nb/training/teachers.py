@@ -9,14 +9,13 @@ __all__ = []
 import math
 from collections.abc import Callable, Sequence
 from functools import partial
+from pathlib import Path
 
 import torch
 from torch import Tensor
 
 from mile_nb.data.problems import Problem
-from mile_nb.datasets.names import DataName
-from mile_nb.errors import ModelError
-from mile_nb.model.config import Config
+from mile_nb.model.storage import read_ensemble
 from mile_nb.solver import Solver
 from mile_nb.student.compatibility import check_teacher
 from mile_nb.student.distillation import Teacher
@@ -24,27 +23,16 @@ from mile_nb.student.soft_labels import SavedLabels
 from mile_nb.student.student import Student
 
 # %% ../../nbs/toolkit/training/teachers.ipynb #fa8cd8e8
-def _split_of(config: Config) -> str:
-    name = DataName.parse(config.data)
-    if name.changes_split:
-        return name.alteration
-    if config.fold is None:
-        return "the public split"
-    return f"fold {config.fold}"
-
-
-def _main_set(config: Config) -> str:
-    base = DataName.parse(config.data).base
-    return "math23k" if base == "chinese-wide" else base  # which holds Math23K's public split
-
-
-def check_no_leak(source: Config, config: Config, role: str = "the teacher") -> None:
-    "Refuse to learn from a model that has trained on another split of the same data."
-    same_data = _main_set(source) == _main_set(config)
-    theirs = _split_of(source)
-    ours = _split_of(config)
-    if same_data and theirs != ours:
-        raise ModelError(f"{role} trained on {theirs}, so it has seen the test problems of {ours}: use one split")
+def load_teachers(model: str | Path) -> list[Solver]:
+    "One teacher, or each member of an ensemble."
+    stored = read_ensemble(model)
+    if stored is None:
+        return [Solver.load(model)]
+    folders, _ = stored
+    teachers = []
+    for folder in folders:
+        teachers += load_teachers(folder)
+    return teachers
 
 # %% ../../nbs/toolkit/training/teachers.ipynb #1569e7e2
 _SoftLabels = Callable[[Sequence[Problem], Tensor], Tensor]  # log-probabilities along the gold actions
@@ -71,6 +59,5 @@ def attach_teachers(student: Solver, teachers: Sequence[Solver], problems: Seque
     assert isinstance(student.network, Student)
     for teacher in teachers:
         check_teacher(teacher.network.decoder, student.network.decoder)
-        check_no_leak(teacher.config, student.config)
     members = [_soft_labels(student, teacher, problems=problems, progress=progress) for teacher in teachers]
     student.network.teacher = members[0] if len(members) == 1 else partial(_mean_labels, members)

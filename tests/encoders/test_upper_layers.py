@@ -6,7 +6,7 @@ from mile_nb import Config, MileError, Solver, train
 from mile_nb.data.batches import collate
 from mile_nb.encoders.backbone import Backbone
 from mile_nb.training.examples import prepare_all
-from mile_nb.training.loop import make_optimizer
+from mile_nb.training.loop import weight_groups
 from mile_nb.training.runs import starting_solver
 
 
@@ -27,11 +27,9 @@ def test_thawing_a_trained_model_changes_nothing_at_first(tiny_bert, few, tmp_pa
 
 
 def test_only_the_upper_layers_learn_slowly(tiny_bert):
-    config = tiny("bert", pretrained=tiny_bert, frozen=True, trained_layers=1)
     built = network("bert", pretrained=tiny_bert, frozen=True, trained_layers=1)
-    optimizer, _ = make_optimizer(built, config, steps=10)
-    slow_rate = config.pretrained_rate * config.learning_rate
-    slow_groups = [group for group in optimizer.param_groups if group["initial_lr"] == slow_rate]
+    groups = weight_groups(built, learning_rate=1.0, pretrained_rate=0.25, decoder_rate=1.0, weight_decay=0.1)
+    slow_groups = [group for group in groups if group["lr"] == 0.25]
     slow = {weight for group in slow_groups for weight in group["params"]}
     assert slow == set(built.encoder.embedding.upper.parameters())
 

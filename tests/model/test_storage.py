@@ -22,7 +22,7 @@ FORMAT_1 = Path(__file__).parents[1] / "inputs" / "format1"
     [
         ("weights.safetensors", lambda content: content[:-99], "damaged"),
         ("model.json", lambda content: content[:-99], "damaged"),
-        ("model.json", lambda content: content.replace(b'"format_version": 3', b'"format_version": 99'), "upgrade"),
+        ("model.json", lambda content: content.replace(b'"format_version": 4', b'"format_version": 99'), "upgrade"),
         ("model.json", lambda content: content.replace(b'"memory_size": 48', b'"memory_size": 4'), "damaged"),
         ("model.json", lambda content: b"[]", "no format_version"),
         ("weights.safetensors", flip_a_byte, "checksum"),

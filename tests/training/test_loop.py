@@ -3,7 +3,7 @@
 from random import Random
 
 import pytest
-from helpers import network, tiny
+from helpers import network
 
 from mile_nb import (
     Config,
@@ -11,14 +11,13 @@ from mile_nb import (
 )
 from mile_nb.course.examples import BAKER, CLUB, batch_of, course_vocabulary
 from mile_nb.data.batches import plan_batches, prepare
-from mile_nb.training.loop import make_optimizer, make_targets
+from mile_nb.training.loop import Trainer, make_targets, weight_groups
 from mile_nb.training.processes import make_accelerator
 
 
 def test_all_mutations_share_their_problems_weight():
-    solver = Solver(tiny(mutation="all"), course_vocabulary(), network())
     examples = batch_of(BAKER, CLUB).examples
-    _, gold, weights = make_targets(solver, examples, Random(0), make_accelerator())
+    _, gold, weights = make_targets(network().decoder, examples, "all", Random(0), make_accelerator())
     assert weights.tolist() == [1 / 4] * 2 + [1 / 16] * 8 and len(gold.unique(dim=0)) == 10
 
 
@@ -30,14 +29,15 @@ def test_an_epoch_sees_each_problem_once(few):
 def test_the_paper_preset_has_the_papers_settings():
     config = Config(preset="paper")
     assert (config.encoder_size, config.decoder_size, config.memory_size, config.attend) == (512, 512, 128, False)
-    optimizer, schedule = make_optimizer(network().float(), config, 80)
+    trainer = Trainer(Solver(config, course_vocabulary(), network().float()), 80)
+    optimizer, schedule = trainer.optimizer, trainer.schedule
     assert sorted({group["lr"] for group in optimizer.param_groups}) == pytest.approx([1e-4, 1e-3])
     assert [schedule.lr_lambdas[0](step) for step in (19, 20, 79)] == [1, 0.5, 0.125]
 
 
 def test_pretrained_weights_learn_at_their_own_rate(tiny_bert):
     model = network("bert", pretrained=tiny_bert, frozen=False)
-    optimizer, _ = make_optimizer(model, tiny(learning_rate=1.0, pretrained_rate=0.25, decoder_rate=0.5), 10)
-    rates = {weight: group["initial_lr"] for group in optimizer.param_groups for weight in group["params"]}
+    groups = weight_groups(model, learning_rate=1.0, pretrained_rate=0.25, decoder_rate=0.5, weight_decay=0.1)
+    rates = {weight: group["lr"] for group in groups for weight in group["params"]}
     for part, rate in [(model.encoder.bert, 0.25), (model.encoder.resize, 1.0), (model.decoder, 0.5)]:
         assert {rates[weight] for weight in part.parameters()} == {rate}

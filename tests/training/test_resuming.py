@@ -85,14 +85,14 @@ def test_a_killed_command_resumes(mile, tmp_path):
 
 
 def test_another_run_is_kept_out(broken, few):
-    before = {path: path.read_bytes() for path in broken.glob("[!.]*")}
+    before = {path: path.read_bytes() for path in broken.rglob("*.*")}
     with pytest.raises(MileError, match="holds a run with seed=0"):
         train(replace(CONFIG, seed=1), broken, data=few)
     with pytest.raises(MileError, match="other problems"):
         train(CONFIG, broken, data=replace(few, train=few.train[1:]))
     with FileLock(broken / ".lock"), pytest.raises(MileError, match="another process"):
         train(CONFIG, broken, data=few)
-    assert {path: path.read_bytes() for path in broken.glob("[!.]*")} == before
+    assert {path: path.read_bytes() for path in broken.rglob("*.*")} == before
 
 
 def test_a_bad_checkpoint_gets_a_clear_error(broken, few):

@@ -1,11 +1,11 @@
 """A label's terms can be put into the text's order without changing what they compute."""
 
 import pytest
-from helpers import tiny
 
 from mile_nb import Problem
 from mile_nb.data.splits import Dataset
 from mile_nb.datasets.synthetic.reuse import reuse_dataset
+from mile_nb.interfaces import Actions
 from mile_nb.training.examples import training_problems
 from mile_nb.training.term_order import in_text_order
 
@@ -47,5 +47,5 @@ def test_the_formula_stays_the_same_written_out():
 def test_only_a_config_that_asks_for_it_trains_in_the_texts_order():
     problem = Problem.from_text("Ada has 3 bags of 5. Ben has 9 and 8. How many more?", "(9+8)-3*5")
     data = Dataset("one", [problem], [], [])
-    assert training_problems(tiny(), data) == [problem]
-    assert training_problems(tiny(term_order="text"), data) == [in_text_order(problem)] != [problem]
+    assert training_problems(data, Actions(), limit=None, term_order="label") == [problem]
+    assert training_problems(data, Actions(), limit=None, term_order="text") == [in_text_order(problem)] != [problem]
