@@ -22,15 +22,15 @@ from tqdm import tqdm
 
 from mile_nb.bench.timing import (
     Groups,
+    flops_of,
     flops_per_problem,
     matrix_rate,
-    plain_solving,
     plain_training,
     seconds_for,
     typical_batches,
     watch_memory,
 )
-from ..data.batches import Example, prepare
+from ..data.batches import Example
 from ..data.problems import Problem
 from ..data.splits import Dataset
 from ..data.tokens import Vocabulary
@@ -39,6 +39,7 @@ from ..devices import choose_device
 from ..interfaces import FIRST_OPERATOR
 from ..model.building import build_network
 from ..model.config import Config
+from ..progress import progress_stream
 from ..scoring.results import provenance
 from ..solution import Solution
 from ..solver import Solver
@@ -58,6 +59,7 @@ def _models_to_time(data: str, preset: str) -> dict[str, Config]:
         f"GTS, {preset} size": Config(**gts),
     }
     if preset == "paper":
+        configs["MILE, best"] = Config(data=data, preset="best")
         configs["GTS, hidden 256"] = Config(**gts, encoder_size=256, decoder_size=256)
     return configs
 
@@ -87,25 +89,27 @@ def _fix_length(solver: Solver) -> None:
 _ENDLESS = 10**6  # steps in a trainer's schedule, of which we time only the first few
 
 
-def _solving_rates(solver: Solver, problems: Sequence[Problem]) -> dict[str, float]:
-    "Beam 5 from raw text to computed answers, beside the plain search on a fortieth of the problems."
+def _solving_rates(solver: Solver, problems: Sequence[Problem], gflops: float, beam: int = 5) -> dict[str, float]:
+    "From raw text to computed answers, beside the limit, and beside a fortieth of the texts solved one by one."
     texts = [problem.text for problem in problems]
     solutions: list[Solution] = []
-    seconds = seconds_for(lambda: solutions.extend(solver.solve(texts, beam=5)))
+    seconds = seconds_for(lambda: solutions.extend(solver.solve(texts, beam=beam)))
     lengths = []
     for solution in solutions:
         lengths += [len(candidate.formula.terms) for candidate in solution.candidates]
-    sample = [prepare(problem, solver.vocabulary) for problem in problems[::40]]
-    plain_seconds = seconds_for(lambda: plain_solving(solver.network, sample))
+    sample = texts[::40]
+    plain_seconds = seconds_for(lambda: [solver.solve(text, beam=beam) for text in sample])
+    flops = flops_of(lambda: solver.solve(texts, beam=beam)) / len(texts)
     return {
-        "beam": len(problems) / seconds,
+        "beam": len(texts) / seconds,
+        "beam_limit": gflops * 1e9 / flops,
         "plain_beam": len(sample) / plain_seconds,
         "terms_found": mean(lengths or [0]),
     }
 
 
-def _training_rates(solver: Solver, groups: Groups) -> dict[str, float]:
-    "Whole optimiser steps on these batches, beside the plain gradient on a few of their problems."
+def _training_rates(solver: Solver, groups: Groups, gflops: float) -> dict[str, float]:
+    "Whole optimiser steps on these batches, beside the limit, and beside a few of their problems one by one."
     groups = list(groups)
     Random(0).shuffle(groups)
     trainer = Trainer(solver, _ENDLESS)
@@ -116,10 +120,12 @@ def _training_rates(solver: Solver, groups: Groups) -> dict[str, float]:
     for group in groups:
         sample += group[::32]
     plain_seconds = seconds_for(lambda: plain_training(solver.network, sample))
+    flops = flops_per_problem(solver.network, groups)
     return {
         "train": rate,
+        "train_limit": gflops * 1e9 / flops,
         "plain_train": len(sample) / plain_seconds,
-        "train_gflops": rate * flops_per_problem(solver.network, groups) / 1e9,
+        "train_gflops": rate * flops / 1e9,
     }
 
 # %% ../../nbs/toolkit/bench/benchmark.ipynb #b2887e45
@@ -196,16 +202,19 @@ def bench(data_name: str = "math23k", preset: str = "paper") -> dict[str, Any]:
     batch_count = 10 if full_size else 2
     to_solve = data.valid[: 640 if full_size else 80]
 
-    with watch_memory() as memory:
-        rates = _solving_rates(Solver.load("zh"), to_solve)
-    record["models"] = {"shipped zh": rates | {"peak_memory_mb": max(memory)}}
-    for name, config in tqdm(_models_to_time(data_name, preset).items(), desc="bench"):
+    gflops = record["gflops"]
+    record["models"] = {}
+    for name, beam in [("shipped zh", 5), ("shipped zh, beam 10", 10)]:
+        with watch_memory() as memory:
+            rates = _solving_rates(Solver.load("zh"), to_solve, gflops, beam=beam)
+        record["models"][name] = rates | {"peak_memory_mb": max(memory)}
+    for name, config in tqdm(_models_to_time(data_name, preset).items(), desc="bench", file=progress_stream()):
         with watch_memory() as memory:
             torch.manual_seed(0)
             solver = _untrained(config, vocabulary, data)
-            rates = _training_rates(solver, typical_batches(examples, batch_count, config.batch_size))
+            rates = _training_rates(solver, typical_batches(examples, batch_count, config.batch_size), gflops)
             _fix_length(solver)
-            rates |= _solving_rates(solver, to_solve)
+            rates |= _solving_rates(solver, to_solve, gflops)
         record["models"][name] = rates | {"peak_memory_mb": max(memory)}
 
     gts = Config(data=data_name, encoder="gru", decoder="tree", preset="laptop" if full_size else preset)
@@ -218,11 +227,12 @@ def bench(data_name: str = "math23k", preset: str = "paper") -> dict[str, Any]:
 # %% ../../nbs/toolkit/bench/benchmark.ipynb #9c7c03e0
 _HEADINGS = {
     "train": "train /s",
-    "plain_train": "plain train /s",
-    "beam": "beam 5 /s",
-    "plain_beam": "plain beam 5 /s",
+    "train_limit": "train limit",
+    "plain_train": "train singly",
+    "beam": "solve /s",
+    "beam_limit": "solve limit",
+    "plain_beam": "solve singly",
     "terms_found": "terms found",
-    "share": "share of matrix rate, %",
     "peak_memory_mb": "peak MB",
 }
 
@@ -230,8 +240,7 @@ _HEADINGS = {
 def speed_table(record: dict[str, Any]) -> pd.DataFrame:
     "One row for each model of a benchmark's record."
     table = pd.DataFrame(record["models"]).T
-    table["share"] = 100 * table["train_gflops"] / record["gflops"]
-    return table[list(_HEADINGS)].rename(columns=_HEADINGS).round(1)
+    return table.reindex(columns=list(_HEADINGS)).rename(columns=_HEADINGS).round(1)
 
 
 def describe(record: dict[str, Any]) -> str:
@@ -241,6 +250,7 @@ def describe(record: dict[str, Any]) -> str:
     lines = [
         f"{machine}: {record['gflops']:.0f} GFLOPS in fp32",
         speed_table(record).to_string(na_rep="-"),
+        "a limit is the rate if only the matrix products took time; solving uses a beam of 5 unless the row names one",
         f"a student's step takes {record['student_step_ratio']:.2f} times its teacher's",
         f"reading and preparing {record['data']}: {record['prepare_seconds']:.1f} s",
         f"import mile_nb: {start_up['import']:.2f} s; mile --help: {start_up['help']:.2f} s",

@@ -7,7 +7,6 @@ __all__ = ['mlp', 'PoolStart', 'slot_mask', 'write_slot', 'append_slot']
 
 # %% ../../nbs/lessons/05_memory_pool.ipynb #f4facea7
 import torch
-import torch.nn.functional as F
 from torch import Tensor, nn
 
 from ..interfaces import Encoding, new_constant_rows
@@ -50,11 +49,12 @@ def slot_mask(pool: Tensor, filled: Tensor) -> Tensor:
 
 def write_slot(pool: Tensor, slot: Tensor, vector: Tensor) -> Tensor:
     "A copy of the pool in which each row's `slot` [batch] holds its `vector` [batch, memory]."
-    every_feature = slot[:, None, None].expand(-1, 1, pool.shape[2])  # [batch, 1, memory]
-    return pool.scatter(1, every_feature, vector[:, None].to(pool.dtype))
+    rows = torch.arange(len(pool), device=pool.device)
+    return pool.index_put((rows, slot), vector.to(pool.dtype))
 
 
 def append_slot(pool: Tensor, filled: Tensor, vector: Tensor) -> tuple[Tensor, Tensor]:
     "Put a reference into each row's first free slot (eq. 16). Gives the new pool and the new count."
-    longer = F.pad(pool, (0, 0, 0, 1))  # [batch, slots + 1, memory]
-    return write_slot(longer, filled, vector), filled + 1
+    longer = torch.cat([pool, vector[:, None]], 1)  # [batch, slots + 1, memory], a copy
+    longer[torch.arange(len(pool), device=pool.device), filled] = vector.to(longer.dtype)
+    return longer, filled + 1

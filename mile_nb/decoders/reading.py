@@ -8,12 +8,11 @@ __all__ = ['TextReader', 'ReadingMileDecoder']
 # %% ../../nbs/lessons/21_reading.ipynb #29cf3d02
 from dataclasses import replace
 
-import torch
 from torch import Tensor, nn
 
-from .mile import MileDecoder, MileState
-from .unrolled import MileParts, longest_first, unrolled
-from ..interfaces import Actions, Encoding, follow
+from .heads import attend_to_text
+from .mile import MileDecoder, MileState, OpenTerm
+from ..interfaces import Actions, Encoding
 
 # %% ../../nbs/lessons/21_reading.ipynb #468e7eeb
 class TextReader(nn.Module):
@@ -25,11 +24,9 @@ class TextReader(nn.Module):
         self.queries = nn.Linear(hidden_size, heads * token_size)
         self.take_in = nn.GRUCell(heads * token_size, hidden_size)
 
-    def forward(self, hidden: Tensor, tokens: Tensor, token_mask: Tensor) -> Tensor:
+    def forward(self, hidden: Tensor, tokens: Tensor, token_mask: Tensor, problem: Tensor) -> Tensor:
         queries = self.queries(hidden).view(len(hidden), self.heads, -1)  # [rows, heads, token size]
-        scores = queries @ tokens.transpose(1, 2) * tokens.shape[-1] ** -0.5  # [rows, heads, tokens]
-        weights = scores.masked_fill(~token_mask[:, None], -torch.inf).softmax(-1)
-        seen = weights @ tokens  # [rows, heads, token size]
+        seen = attend_to_text(queries, tokens, token_mask, problem)  # [rows, heads, token size]
         updated: Tensor = self.take_in(seen.flatten(1), hidden)  # [rows, hidden]
         return updated
 
@@ -51,8 +48,7 @@ class ReadingMileDecoder(MileDecoder):
         self.reader = TextReader(hidden_size, encoder_size)
 
     def _read(self, state: MileState) -> MileState:
-        tokens = state.encoding.states.index_select(0, state.problem)  # [rows, tokens, token size]
-        hidden = self.reader(state.hidden, tokens, state.encoding.mask[state.problem])
+        hidden = self.reader(state.hidden, state.encoding.states, state.encoding.mask, state.problem)
         return replace(state, hidden=hidden)
 
     def start(self, encoding: Encoding) -> MileState:
@@ -60,21 +56,6 @@ class ReadingMileDecoder(MileDecoder):
 
     def advance(self, state: MileState, chosen: Tensor) -> MileState:
         state = super().advance(state, chosen)
-        if state.place == 0:  # a term has just been closed
-            return self._read(state)
-        return state
-
-    def forward(self, encoding: Encoding, gold: Tensor) -> Tensor:
-        parts = MileParts.of(self)
-        if type(self) is not ReadingMileDecoder or not parts.can_unroll(gold):
-            return follow(self, encoding, gold)
-        order = longest_first(gold)
-        tokens = encoding.states.index_select(0, order)
-        token_mask = encoding.mask[order]
-
-        def read(hidden: Tensor) -> Tensor:
-            rows = len(hidden)  # the unfinished rows are the first ones
-            updated: Tensor = self.reader(hidden, tokens[:rows], token_mask[:rows])
-            return updated
-
-        return unrolled(parts, encoding, gold, start=self.pool_start(encoding), read=read)
+        if isinstance(state, OpenTerm):
+            return state
+        return self._read(state)  # a term has just been closed

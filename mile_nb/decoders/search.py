@@ -17,9 +17,14 @@ from torch import Tensor
 from ..data.problems import Problem
 from ..errors import FormulaError
 from ..formulas.formula import Formula
-from ..interfaces import PAD, Decoder, Encoding, certain_pad, pick
+from ..interfaces import END, PAD, Decoder, Encoding, certain_pad, pick
 
 # %% ../../nbs/lessons/09_search.ipynb #979bae07
+def _true_at(mask: Tensor) -> Tensor:
+    "The places at which a mask is true. Here alone does a search wait for its device."
+    return mask.nonzero()[:, 0]
+
+
 @torch.no_grad()
 def greedy_search(decoder: Decoder[Any], encoding: Encoding) -> tuple[Tensor, Tensor]:
     "Take the likeliest action at each step. Gives actions [batch, 1, steps] and log-probabilities [batch, 1]."
@@ -32,7 +37,7 @@ def greedy_search(decoder: Decoder[Any], encoding: Encoding) -> tuple[Tensor, Te
         padding = torch.full_like(totals, PAD, dtype=torch.long)  # [batch], what a finished problem writes
         steps.append(padding.index_put((state.problem,), chosen))
         state = decoder.advance(state, chosen)
-        state = state.select(~state.done & best.isfinite())  # a network that gives NaN would never finish
+        state = state.select(_true_at(~state.done & best.isfinite()))  # a network that gives NaN would never finish
     actions = torch.stack(steps, -1)  # [batch, steps]
     return actions[:, None], totals[:, None]
 
@@ -44,17 +49,19 @@ def beam_search(
     "Keep each problem's best `width` sequences. Gives actions [batch, beams, steps] and totals [batch, beams]."
     state = decoder.start(encoding)
     totals = torch.zeros(len(encoding.mask), 1, device=encoding.mask.device)  # [batch, beams]
-    live = torch.ones_like(totals, dtype=torch.bool)  # the state has one row for each true entry
-    history = live.new_zeros(*live.shape, 0, dtype=torch.long)  # [batch, beams, steps so far]
-    while len(state.problem):
+    history = totals.new_zeros(*totals.shape, 0, dtype=torch.long)  # [batch, beams, steps so far]
+    live = torch.arange(len(totals), device=totals.device)  # [rows], their places in the flattened `totals`
+    while len(live):
         # Extend every hypothesis by every action.
         log_probs = decoder.score(state)  # [rows, actions]
         action_count = log_probs.shape[1]
-        step_scores = certain_pad(log_probs).repeat(*live.shape, 1)  # [batch, beams, actions]
+        step_scores = certain_pad(log_probs).repeat(totals.numel(), 1)  # [batch * beams, actions]
         step_scores[live] = log_probs
-        extensions = (totals[..., None] + step_scores).flatten(1)  # [batch, beams * actions]
+        extensions = (totals.view(-1, 1) + step_scores).view(len(totals), -1)  # [batch, beams * actions]
         if watch:
             watch(history, extensions)
+        state_rows = torch.full_like(totals, -1, dtype=torch.long)  # [batch, beams], -1 for a finished hypothesis
+        state_rows.view(-1)[live] = torch.arange(len(live), device=live.device)
 
         # Keep the best extensions of each problem.
         totals, best = extensions.topk(min(width, extensions.shape[1]))
@@ -62,16 +69,17 @@ def beam_search(
         chosen = best % action_count
         history = torch.cat([pick(history, parent), chosen[..., None]], -1)
 
-        # Advance those that are not finished, each from its parent's row of the state.
-        state_rows = (live.flatten().cumsum(0) - 1).view_as(live)
-        parent_rows = state_rows.gather(1, parent)
-        live = live.gather(1, parent) & totals.isfinite()
-        if not live.any():
+        # Advance those that go on, each from its parent's row of the state.
+        parent_rows = state_rows.gather(1, parent).flatten()
+        chosen = chosen.flatten()
+        live = _true_at((parent_rows >= 0) & (chosen != END) & totals.flatten().isfinite())
+        if not len(live):
             break
         state = decoder.advance(state.select(parent_rows[live]), chosen[live])
-        live = live.masked_scatter(live, ~state.done)
-        if state.done.any():
-            state = state.select(~state.done)
+        unfinished = _true_at(~state.done)
+        if len(unfinished) < len(live):
+            state = state.select(unfinished)
+            live = live[unfinished]
     return history, totals
 
 # %% ../../nbs/lessons/09_search.ipynb #6e4752ef

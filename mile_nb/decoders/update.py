@@ -37,10 +37,10 @@ class OperandUpdate(nn.Module):
         self.gate = RoutedLinear(heads, hidden_size + memory_size, memory_size)  # N_gate
 
     def forward(self, hidden: Tensor, pool: Tensor, slot: Tensor, head: Tensor) -> Tensor:
-        old = pick(pool, slot[:, None])[:, 0]  # [batch, memory]
+        old = pick(pool, slot[:, None]).squeeze(1)  # [batch, memory]
         inputs = torch.cat([hidden, old], -1)  # [batch, hidden + memory]
         has_operand = head >= 0  # [batch]
-        route = head.clamp(min=0)  # a row without an operand borrows head 0, behind a shut gate
+        route = head % self.gate.heads  # a row without an operand borrows the last head, behind a shut gate
         proposal = self.proposal(inputs, route)  # [batch, memory], eq. 12
         gate = self.gate(inputs, route).sigmoid() * has_operand[:, None]  # [batch, memory], eq. 13
         return write_slot(pool, slot, gate * proposal + (1 - gate) * old)  # [batch, slots, memory], eq. 14

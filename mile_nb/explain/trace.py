@@ -16,7 +16,8 @@ from torch import Tensor
 
 from ..data.problems import Problem
 from ..decoders.heads import match
-from ..decoders.mile import MileDecoder
+from ..decoders.mile import MileDecoder, OpenTerm
+from ..decoders.reading import ReadingMileDecoder
 from ..decoders.search import beam_search
 from ..decoders.sequence import SequenceDecoder
 from ..decoders.tree import TreeDecoder
@@ -97,18 +98,34 @@ def _attention(decoder: Decoder[Any], state: Any) -> list[float] | None:
         scores = decoder.head.attention(state.goal, state.reading.token_keys, state.problem)
     elif isinstance(decoder, SequenceDecoder) and decoder.readout.query:
         scores = match(decoder.readout.query(state.hidden[:, -1]), state.encoding.states)
-    elif isinstance(decoder, MileDecoder) and decoder.operator_head.token_query and state.place == 0:
+    elif isinstance(decoder, MileDecoder) and decoder.operator_head.token_query and not isinstance(state, OpenTerm):
         scores = match(decoder.operator_head.token_query(state.hidden), state.encoding.states)
     else:
         return None
     return list(scores[0].softmax(-1).tolist())
 
 
+@contextmanager
+def _readings_of(decoder: Decoder[Any], encoding: Encoding) -> Iterator[list[list[float]]]:
+    "While this is open, each reading of a reading MILE adds its weights over the tokens, as a mean over its heads."
+    readings = []
+
+    def note(module: object, inputs: object, output: Tensor) -> None:
+        queries = output.view(-1, encoding.states.shape[-1])  # [heads, token size]
+        readings.append(match(queries, encoding.states).softmax(-1).mean(0).tolist())
+
+    if isinstance(decoder, ReadingMileDecoder):
+        with decoder.reader.queries.register_forward_hook(note):
+            yield readings
+    else:
+        yield readings
+
+
 def _read_pool(decoder: MileDecoder, state: Any, step: Step, numbers: int) -> None:
     actions = decoder.actions
     constants = len(actions.constants)  # the operator head does not attend to them, eq. 7
     step.pool = [actions.name(actions.first_operand + slot, numbers) for slot in range(int(state.filled))]
-    if state.place == 0:
+    if not isinstance(state, OpenTerm):
         query = decoder.operator_head.pool_query(state.hidden)
         weights = match(query, state.pool[:, constants:])[0].softmax(-1)  # [slots], eq. 8
         step.pool_attention = dict(zip(step.pool[constants:], weights.tolist(), strict=True))
@@ -135,7 +152,8 @@ def trace(decoder: Decoder[Any], encoding: Encoding, problem: Problem, formula: 
     numbers = len(problem.numbers)
     taken = decoder.to_actions(formula)
     beams = _beams(decoder, encoding, width=width, numbers=numbers)
-    state = decoder.start(encoding)
+    with _readings_of(decoder, encoding) as readings:
+        state = decoder.start(encoding)
     steps = []
     for place, action in enumerate(taken):
         log_probs = decoder.score(state)[0]  # [actions]
@@ -147,13 +165,14 @@ def trace(decoder: Decoder[Any], encoding: Encoding, problem: Problem, formula: 
             terms=finished_terms(actions, so_far, numbers),
             written=_names(actions, so_far, numbers),
             beam=beams[min(place, len(beams) - 1)],
-            attention=_attention(decoder, state),
+            attention=readings[-1] if readings else _attention(decoder, state),
         )
         if isinstance(decoder, MileDecoder):
             _read_pool(decoder, state, step=step, numbers=numbers)
         if place < len(taken) - 1:
-            with _gates_into(step, decoder):
+            with _gates_into(step, decoder), _readings_of(decoder, encoding) as new_readings:
                 state = decoder.advance(state, to_device(torch.tensor([action]), log_probs.device))
+            readings += new_readings
         if action != PAD:
             steps.append(step)
     return steps

@@ -2,11 +2,13 @@
 
 import time
 
+import torch
 from helpers import network
 
-from mile_nb.bench.timing import flops_per_problem, seconds_for, typical_batches, watch_memory
+from mile_nb.bench.timing import flops_of, flops_per_problem, seconds_for, typical_batches, watch_memory
 from mile_nb.course.examples import BAKER, course_vocabulary
 from mile_nb.data.batches import prepare
+from mile_nb.decoders.heads import RoutedLinear, attend
 
 
 def test_the_stopwatch_covers_the_work():
@@ -39,3 +41,12 @@ def test_operations_are_counted_per_problem_and_grow_with_the_network():
     small = flops_per_problem(network(), [batch])
     assert flops_per_problem(network(), [batch, batch]) == small
     assert flops_per_problem(network(encoder_size=48), [batch]) > 2 * small
+
+
+def test_grouped_products_and_attention_are_counted():
+    layer = RoutedLinear(heads=3, input_size=8, output_size=4)
+    inputs = torch.randn(5, 8, requires_grad=True)
+    head = torch.tensor([2, 0, 1, 1, 0])
+    assert flops_of(lambda: layer.sort_then_apply(inputs, head).square().sum().backward()) == 3 * 2 * 5 * 8 * 4
+    memory = torch.randn(1, 7, 8)
+    assert flops_of(lambda: attend(inputs[None], memory, torch.ones(1, 7).bool()).sum().backward()) == 3 * 4 * 5 * 7 * 8

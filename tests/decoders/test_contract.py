@@ -2,7 +2,7 @@
 
 import pytest
 import torch
-from helpers import DECODERS, ENCODERS, PROBLEMS, network, other_arities
+from helpers import DECODERS, ENCODERS, PROBLEMS, gradients, network, other_arities
 
 from mile_nb.course.examples import batch_of, course_vocabulary, gold_of
 from mile_nb.data.batches import collate, prepare
@@ -17,13 +17,17 @@ def log_likelihoods(model, problems):
     return log_probs.gather(2, gold[..., None]).sum((1, 2))
 
 
-@torch.no_grad()
-def test_teacher_forcing_agrees_with_stepping(decoder):
+@pytest.mark.parametrize("attend", [False, True])
+def test_teacher_forcing_agrees_with_stepping_in_values_and_gradients(decoder, attend):
     operators, extra = other_arities(decoder)
-    model = network(decoder=decoder, operators=operators, decoder_size=10)
-    encoding = model.encoder(batch_of(*PROBLEMS, *extra))
+    model = network(decoder=decoder, operators=operators, decoder_size=10, attend=attend)
     gold = gold_of(model.decoder, PROBLEMS + extra)
-    torch.testing.assert_close(model.decoder(encoding, gold), follow(model.decoder, encoding, gold))
+    found = []
+    for teacher_forcing in (type(model.decoder).forward, follow):
+        log_probs = teacher_forcing(model.decoder, model.encoder(batch_of(*PROBLEMS, *extra)), gold)
+        found.append((log_probs, gradients(model, log_probs.gather(2, gold[..., None]).sum())))
+    torch.testing.assert_close(*found)
+    assert all(gradient.any() for gradient in found[0][1].values())
 
 
 @pytest.mark.parametrize("encoder", ENCODERS)

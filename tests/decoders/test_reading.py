@@ -8,7 +8,6 @@ from helpers import PROBLEMS, gradients, network, other_arities
 
 from mile_nb.course.examples import BAKER, batch_of, course_vocabulary, gold_of
 from mile_nb.data.batches import collate, prepare
-from mile_nb.decoders.plain_search import first_step, plain_log_probability
 from mile_nb.interfaces import follow
 
 
@@ -22,18 +21,6 @@ def test_teacher_forcing_agrees_with_stepping_in_values_and_gradients():
         found.append((log_probs, gradients(model, log_probs.gather(2, gold[..., None]).sum())))
     torch.testing.assert_close(*found)
     assert found[0][1]["decoder.reader.queries.weight"].any()
-
-
-@torch.no_grad()
-def test_batched_agrees_with_plain():
-    model = network(reading=True)
-    encoding = model.encoder(batch_of(*PROBLEMS))
-    gold = gold_of(model.decoder, PROBLEMS)
-    batched = model.decoder(encoding, gold).gather(2, gold[..., None]).sum((1, 2))
-    for row, problem in enumerate(PROBLEMS):
-        actions = model.decoder.to_actions(problem.formula)
-        plain = plain_log_probability(first_step(model.decoder, encoding, row), actions)
-        torch.testing.assert_close(plain, batched[row])
 
 
 @torch.no_grad()

@@ -8,7 +8,6 @@ from helpers import DECODERS, PROBLEMS, network, other_arities
 from mile_nb import Formula, Problem
 from mile_nb.course.examples import BAKER, batch_of, train_briefly
 from mile_nb.data.batches import pad
-from mile_nb.decoders.plain_search import first_step, plain_beam_search
 from mile_nb.decoders.search import beam_search, greedy_search, search
 from mile_nb.formulas.terms import Constant, Num, Ref, Term
 from mile_nb.formulas.values import CONSTANTS
@@ -26,6 +25,24 @@ def without_pad(actions):
     return [action for action in actions if action != PAD]
 
 
+def one_by_one(decoder, encoding, width):
+    """A beam for one problem in which every hypothesis has a state of its own."""
+    beam = [(0.0, [], decoder.start(encoding))]
+    while not all(state.done for _, _, state in beam):
+        options = [(total, actions, state) for total, actions, state in beam if state.done]
+        for total, actions, state in beam:
+            if not state.done:
+                scores = enumerate(decoder.score(state)[0].tolist())
+                options += [
+                    (total + score, [*actions, action], state) for action, score in scores if score > -torch.inf
+                ]
+        options.sort(key=lambda option: -option[0])
+        beam = []
+        for total, actions, state in options[:width]:
+            beam.append((total, actions, state if state.done else decoder.advance(state, torch.tensor(actions[-1:]))))
+    return [(total, actions) for total, actions, _ in beam]
+
+
 def test_a_beam_of_one_is_greedy(decoder):
     model = network(decoder=decoder).float()
     encoding = model.encoder(batch_of(*PROBLEMS))
@@ -39,8 +56,8 @@ def test_the_batched_beam_equals_the_plain_one(decoder, seed):
     model = limited(network(decoder=decoder, operators=other_arities(decoder)[0]), max_terms=5)
     encoding = model.encoder(batch_of(*PROBLEMS))
     actions, totals = beam_search(model.decoder, encoding, 12)
-    for row in range(len(PROBLEMS)):
-        plain = plain_beam_search(first_step(model.decoder, encoding, row), 12)
+    for row, problem in enumerate(PROBLEMS):
+        plain = one_by_one(model.decoder, model.encoder(batch_of(problem)), 12)
         assert list(map(without_pad, actions[row].tolist())) == [without_pad(sequence) for _, sequence in plain]
         assert totals[row].tolist() == pytest.approx([total for total, _ in plain])
 

@@ -4,10 +4,11 @@ import copy
 import math
 
 import pytest
+import torch
 from helpers import DECODERS, network, tiny
 
 from mile_nb import MileError, Solver, solve
-from mile_nb.course.examples import BAKER, CLUB, course_vocabulary
+from mile_nb.course.examples import BAKER, CLUB, batch_of, course_vocabulary
 
 
 @pytest.mark.parametrize("decoders", [1, 2])
@@ -47,3 +48,16 @@ def test_a_text_without_an_answer_has_no_decoding():
 def test_a_copy_of_a_solution_has_no_decoding():
     with pytest.raises(MileError, match="no decoding"):
         copy.deepcopy(solve(BAKER.text)).explain()
+
+
+@torch.no_grad()
+def test_reading_mile_shows_what_it_read_before_each_term():
+    model = network(reading=True).float()
+    solution = Solver(tiny(reading=True), course_vocabulary(), model).solve(CLUB)
+    (steps,) = solution.explain().steps
+    encoding = model.encoder(batch_of(CLUB))
+    hidden, _, _ = model.decoder.pool_start(encoding)
+    queries = model.decoder.reader.queries(hidden).view(4, 12)
+    expected = (queries @ encoding.states[0].T / 12**0.5).softmax(-1).mean(0)
+    assert steps[0].attention == steps[1].attention == pytest.approx(expected.tolist(), abs=1e-6)
+    assert steps[-1].attention != steps[0].attention
