@@ -37,9 +37,9 @@ def check_no_date(cell: str, role: str) -> None:
 # %% ../../nbs/toolkit/data/answers.ipynb #6bc28859
 _BRACED = r"(?:[^{}]|\{(?:[^{}]|\{[^{}]*\})*\})*"  # with up to two more levels of braces
 _MARKUP = [  # a pattern, and what takes its place
-    (rf"(?s)^.*\\(?:boxed|fbox)\{{({_BRACED})\}}\D*$", r"\1"),
-    (r"(?s)^.*<answer>(.*)</answer>\D*$", r"\1"),
     (r"(?<![\d)])\*{1,3}(?=\S)([^*]+)\*{1,3}(?![\d(])", r"\1"),  # Markdown's emphasis
+    (rf"(?s)^.*\\(?:boxed|fbox)\{{({_BRACED})\}}(\D*)$", r"\1\2"),
+    (r"(?s)^.*<answer>(.*)</answer>\D*$", r"\1"),
     (r"__|`|^[\"“_]|[\"”_]$", ""),
     (r"(?si)^.*(?:\b(?:answer|ans)(?: is\b:?|\s*[:=])|答案?[:：]|答案[是为])", ""),
     (r"\\(?:text|textbf|mathrm|mathbf|mbox)\{([^{}]*)\}", r" \1"),
@@ -50,7 +50,10 @@ _MARKUP = [  # a pattern, and what takes its place
     (r"\\pi\b", "π"),
     (r"^(?:['=≈~]|\\approx|[a-zA-Z]\s*[=≈])", ""),
     (r"(?<=[^\W\d])\^\{?[23]\}?(?!\d)|(?<=[^\W\d])[²³]", ""),  # a unit's power, as in cm^2
-    (r"(?i)(?<![a-z])([cdkm]?m|in|ft|yd|mi|units?|s)[23](?![\d.]\d|\d)", r"\1"),  # and as in cm2
+    (
+        r"(?i)(?<![a-z])([cdkm]?m|in|ft|yd|mi|s|[a-z]*met..s?|inch(?:es)?|feet|units?|米)[23](?!\.?\d)",
+        r"\1",
+    ),  # and as in cm2
     (r"(?i)\b(?:minus|negative) ?(?=\d)", "-"),
     (r"(?i)^minus (?=[a-z])", "negative "),
     (r"(?<=\d)(?:K| ?k| grand)\b", " thousand"),

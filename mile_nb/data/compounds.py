@@ -133,30 +133,42 @@ def _with_smaller_unit(number: Found, text: str, starts: _Starts) -> Found | Non
             return value, start, end, "decimal"
     return None
 
-# %% ../../nbs/toolkit/data/compounds.ipynb #7382bf7b
-_EXPLAINS = re.compile(
-    r" ?\([^\d()]{0,8}"
-    r"|[^\d。]{0,5}(?:即|就是|相当于|等于|意思是|表示|=|[是为按](?:[原定标售]价)的?)[^\d。,，]{0,8}| ?"
-)
-_ANOTHER_STEP = re.compile("[再又后另还比仍获赚亏利甲乙]|如果|基础")
-_TAKES_OFF = re.compile("优惠|便宜|降|减|省")
+# %% ../../nbs/toolkit/data/compounds.ipynb #34000ed5
+_LEADS_TO_RESTATEMENT = re.compile(r"(?:即|就是|相当于|等于|表示|意思是|[=(按照付]|价[的是为])[^\d,，。]{0,6}$|^ ?$")
+_DEFINED = re.compile("就?是|即|表示|相当于|=")  # as in 八折就是80%
+_ANOTHER_STEP = re.compile("[再又另还比仍获赚亏利甲乙]|然后|如果|基础|会员")
+_TAKES_OFF = re.compile(r"优惠|便宜|降|减|省")
+_OF_OTHERS = re.compile("的(?![价售])")  # as in 80%的人
+_NEAR = re.compile(r"[^\d。？?]{0,16}")
 
 
-def _with_restatement(number: Found, text: str, starts: _Starts) -> Found | None:
-    value, start, end, kind = number
-    if kind != "percent" or max(starts) < end:
-        return None
-    following = min(place for place in starts if place >= end)
-    other_value, _, other_end, other_kind = starts[following]
-    between = text[end:following]
-    is_discount = re.search("[折成]", text[start:end] + text[following:other_end]) and other_kind == "percent"
-    if not is_discount or not _EXPLAINS.fullmatch(between) or _ANOTHER_STEP.search(between):
-        return None
-    if other_value != value and not (other_value == 1 - value and _TAKES_OFF.search(between)):
-        return None
-    if "(" in between and (closing := re.match(r"[^\d()]{0,4}\)", text[other_end:])):
-        other_end += closing.end()
-    return value, start, other_end, kind
+def _restates(first: Found, second: Found, text: str) -> bool:
+    if first[3] != "percent" or second[3] != "percent":
+        return False
+    in_tenths = [bool(re.search("[折成]", text[start:end])) for _, start, end, _ in (first, second)]
+    between = text[first[2] : second[1]]
+    if not any(in_tenths) or _ANOTHER_STEP.search(between) or _OF_OTHERS.match(text, second[2]):
+        return False
+    if all(in_tenths):
+        is_defined = "%" in text[first[1] : first[2]] or _DEFINED.match(text, second[2])
+        return first[0] == second[0] and bool(is_defined)
+    is_the_rest = first[0] + second[0] == 1 and _TAKES_OFF.search(between[-6:])
+    return bool((first[0] == second[0] or is_the_rest) and _LEADS_TO_RESTATEMENT.search(between))
+
+
+def _without_restatements(numbers: Sequence[Found], text: str) -> list[Found]:
+    kept: list[Found] = []
+    for number in numbers:
+        if not any(_restates(earlier, number, text) for earlier in kept):
+            kept.append(number)
+            continue
+        value, start, end, kind = kept[-1]
+        if _restates(kept[-1], number, text) and _NEAR.fullmatch(text, end, number[1]):
+            end = number[2]
+            if "(" in text[start:end] and text.startswith(")", end):
+                end += 1
+            kept[-1] = (value, start, end, kind)
+    return kept
 
 # %% ../../nbs/toolkit/data/compounds.ipynb #df859eec
 _SIGN_WORD = re.compile(
@@ -220,12 +232,10 @@ def join_compounds(parts: Sequence[Found], text: str) -> list[Found]:
         if _MAY_GO_ON.match(text, number[2]):
             for rule in (_with_fraction, _with_scale, _with_smaller_unit):
                 number = rule(number, text, starts) or number
-        if "折" in text or "成" in text:
-            number = _with_restatement(number, text, starts) or number
         if may_have_signs:
             number = _with_sign(number, text, earliest=reached)
         if may_have_delimiters:
             number = _with_delimiters(number, text, earliest=reached)
         joined.append(number)
         reached = number[2]
-    return joined
+    return _without_restatements(joined, text) if "折" in text or "成" in text else joined

@@ -31,6 +31,7 @@ def test_what_people_and_language_models_write(case):
         (r"So 5+3=8, and we get \(\boxed{\frac{1}{8}}\).", "1/8", "1/8"),
         ("5 + 3 = 8 apples. The answer is 8.", "8", "8"),
         ("minus five", "-5", "-5"),
+        (r"**\boxed{25}\%**", "25%", "1/4"),
         ("$1.5m", "1500000", "1500000"),
         ("5m", "5", "5"),
         ("25 percent", "25%", "1/4"),
