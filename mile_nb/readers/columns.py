@@ -54,6 +54,8 @@ class Columns:
     def find(self, header: Sequence[str]) -> dict[str, list[str]]:
         "The header's names for each role that it has, the best first."
         taken = {plain_name(name) for name in self.chosen.values()}
+        if "originaltext" in map(plain_name, header):
+            taken.add("text")  # which is then a processed copy
         found: dict[str, list[str]] = {}
         for role, known in NAMES.items():
             wanted = [name for name in known.split() if name not in taken]

@@ -56,7 +56,7 @@ def sort_cells(cells: Mapping[str, str] | str, found: Mapping[str, list[str]]) -
 # %% ../../nbs/toolkit/readers/roles.ipynb #edbc96bd
 _REMARKS = re.compile(
     "rationale|expla|reason|solution|respon|step|note|comment|source|meta|topic|type|categ|skill|grade|level|title|date"
-    "|url|code|formula|const|templ|doubt|error|place$|option|choice|解析|解答|备注|来源|知识点|年级|选项"
+    "|url|code|formula|const|templ|doubt|runner|error|place$|option|choice|解析|解答|备注|来源|知识点|年级|选项"
 )
 
 

@@ -22,6 +22,10 @@ def _squashed(text: str) -> str:
     return "".join(f"<{piece}>" if piece.isdecimal() else piece for piece in re.findall(r"\d+|\w", text.casefold()))
 
 
+def _letters(text: str) -> str:
+    return re.sub(r"[\W\d]", "", PLACEHOLDER.sub("", text))
+
+
 def asks(text: str) -> bool:
     "Whether a text holds a question mark."
     return "?" in text or "？" in text
@@ -31,8 +35,8 @@ def is_copy(part: str, other: str) -> bool:
     "Whether `part` adds nothing to `other`."
     digits = re.findall(r"\d+", part)
     is_reworded = asks(part) and asks(other) and len(digits) > 1 and digits == re.findall(r"\d+", other)
-    is_masked = PLACEHOLDER.search(part) and not re.search(r"\d", PLACEHOLDER.sub("", part))
-    return _squashed(part) in _squashed(other) or is_reworded or bool(is_masked and asks(part) and asks(other))
+    is_masked = PLACEHOLDER.search(part) is not None and _letters(part) in _letters(other)
+    return _squashed(part) in _squashed(other) or is_reworded or is_masked
 
 
 def joined(parts: Iterable[str]) -> str:

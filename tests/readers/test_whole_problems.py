@@ -88,6 +88,7 @@ def test_a_tables_numbers_are_part_of_the_problem(read, shape):
         {"Problem": "Ola has [NUM] shells. Per has [NUM] shells. " + QUESTION, "Question": QUESTION, "Text": TEXT},
         {"context": "Ola has 31 shells.", "story": "Per has 14 shells.", "question": QUESTION},
         {"context": ["Ola has 31 shells.", "Per has 14 shells."], "question": QUESTION},
+        {"original_text": TEXT, "text": "ola has 31.0 shells , per has 14.0 shells"},
         {"instruction": QUESTION, "input": STORY},
         {"question": "Ola has [NUM] shells. Per has [NUM] shells. " + QUESTION, "numbers": [31, 14]},
         {"question": TEXT, "rationale": "Take 14 from 31 to get 17.", "grade": "Year 2 or 3", "seen": 17},
@@ -141,12 +142,19 @@ def test_a_row_with_a_picture_is_a_defect_that_names_the_column(read):
         {"A": 45, "B": 17, "C": 2, "Answer": "B"},
         {"Option 1": 45, "Option 2": 17, "Correct option": "B"},
         {"question": f"{TEXT} (A) 45 (B) 17 (C) 2", "answer": "B"},
+        {"question": f"{TEXT}\nA. 45\nB. 17\nC. 2", "answer": 17},
     ],
     ids=str,
 )
 def test_a_multiple_choice_key_gives_its_options_value(read, row):
     (problem,) = read({"question": TEXT} | row)
     assert (problem.text, problem.answer, problem.key, problem.defect) == (TEXT, 17, "17", None)
+
+
+def test_letters_in_a_problem_are_no_options(read):
+    text = "if p ( a ) = 0.6 and p ( b ) = 0.5 , find p ( both )"
+    (problem,) = read({"question": text, "options": "a ) 0.3 , b ) 1.1", "correct": "a"})
+    assert (problem.text, problem.key) == (text, "0.3")
 
 
 def test_the_whole_file_shows_whether_keys_are_places(read):

@@ -89,11 +89,12 @@ def resolve_choices(rows: Sequence[dict[str, str]]) -> None:
     first_places = _first_places(list(zip(keys, options_by_row, strict=True)), are_indices)
     for row, key, options in zip(rows, keys, options_by_row, strict=True):
         letter = _KEY.fullmatch(key)
-        if letter:
-            question, in_text = _split_at_labels(row.get("text", ""))
-            if in_text and not re.search("[?？]", "".join(in_text)):
-                row["text"] = question
-                options = options or in_text
+        question, in_text = _split_at_labels(row["text"]) if key else ("", [])
+        are_short = all(len(option) <= 30 and not re.search("[?？]", option) for option in in_text)
+        are_keyed = letter or (len(in_text) > 2 and key in _values(in_text) and question.endswith(("?", "？")))
+        if in_text and are_short and are_keyed and options in ([], in_text):
+            row["text"] = question
+            options = in_text
         if not options or not key:
             continue
         if letter:
