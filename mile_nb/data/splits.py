@@ -14,6 +14,7 @@ from dataclasses import dataclass, replace
 from fractions import Fraction
 from random import Random
 
+from .characters import masked_letters
 from .problems import Problem, constants_in, reason_to_skip
 from ..errors import DataError
 from ..formulas.values import CONSTANTS, format_value
@@ -95,8 +96,7 @@ def split_fold(problems: Sequence[Problem], fold: int) -> tuple[list[Problem], l
 # %% ../../nbs/toolkit/data/splits.ipynb #5f1be98b
 def wording(problem: Problem) -> str:
     "A problem's text without its values, marks, spaces and capitals. Twins have the same."
-    words = [token.text for token in problem.pieces if token.text.strip("<>").isalpha()]
-    return "".join("#" if word.startswith("<") else word for word in words)  # a number's token is in angle brackets
+    return masked_letters(problem.text, [(number.start, number.end) for number in problem.numbers])
 
 
 def part_twins(problems: Sequence[Problem], count: int) -> tuple[list[Problem], list[Problem]]:

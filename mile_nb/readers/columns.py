@@ -19,15 +19,15 @@ NAMES = {
     "text": "originaltext squestion text problem problems wordproblem problemtext problemstatement stem "
     "question questions questiontext 题目 题目内容 题干 问题 題目 問題",
     "prompt": "segmentedtext instruction input inputs query prompt",
-    "body": "body context passage inputpassage paragraph story scenario background premise facts pretext posttext "
-    "tabletitle 背景 材料 条件",
+    "body": "body context passage inputpassage paragraph paragraphs story scenario background premise facts "
+    "pretext posttext tabletitle 背景 材料 条件",
     "table": "table tables tableforpd 表格",
     "picture": "image images img picture figure diagram 图片",
     "equation": "equation lequations formula expression equations 算式 方程 公式 列式",
     "program": "linearformula",
     "numbers": "numbers numlist",
     "answer": "answer ans lsolutions result answers correctanswer rightanswer finalanswer answerkey solution "
-    "target targets output 答案 结果 正确答案 参考答案",
+    "target targets output completion 答案 结果 正确答案 参考答案",
     "options": "options choices option choice answerchoices answeroptions 选项",
     "choice": "correct correctoption correctchoice answerletter key",
     "choice index": "answerindex answeridx correctindex label gold",
@@ -66,7 +66,7 @@ class Columns:
         if "text" in self.chosen:
             found.pop("body", None)  # a chosen text stands alone
         elif "text" not in found and found.keys() & {"prompt", "body"}:
-            found["text"] = found.pop("prompt", None) or found.pop("body")
+            found["text"] = found.pop("prompt" if "prompt" in found else "body")
         return found
 
     def are_positions(self) -> bool:

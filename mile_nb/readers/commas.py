@@ -12,7 +12,7 @@ from ..formulas.operators import EXTRA_OPERATORS, OPERATORS, is_extra_operator
 
 # %% ../../nbs/toolkit/readers/commas.ipynb #b5ba6bdd
 _GROUPED = re.compile(r"(?<![\d.,])[1-9]\d{0,2}(?:[,'’\u00a0\u202f]\d{3}| \d{3}(?!/))+(?![\d,])")  # 1,250 or 1 250
-_GROUPED_BY_POINTS = re.compile(r"[1-9]\d{0,2}(\.\d{3})+")  # 1.250
+_GROUPED_BY_POINTS = re.compile(r"(?<![\d.,])[1-9]\d{0,2}(?:\.\d{3})+(?!\d|[.,]\d)")  # 1.250
 _WITH_COMMA = re.compile(r"(?<![\d.,])(\d{1,3}(?:[. \u00a0\u202f]\d{3})+|\d+),(\d+)(?![\d]|[,.]\d)")  # 1.250,5
 
 
@@ -26,44 +26,32 @@ def _is_call(label: str) -> bool:
 
 def has_decimal_comma(label: str) -> bool:
     "Whether a label holds a comma that can only be a decimal one."
-    if _is_call(label):
-        return False
-    return any(not _GROUPED.fullmatch(match[0]) for match in _WITH_COMMA.finditer(label))
+    return any(not _GROUPED.fullmatch(match[0]) for match in _WITH_COMMA.finditer(label)) and not _is_call(label)
 
 # %% ../../nbs/toolkit/readers/commas.ipynb #6645f40b
-def _digits(text: str) -> str:
-    return re.sub(r"\D", "", text)
-
-
-def _commas_as_points(cell: str) -> str:
-    return _WITH_COMMA.sub(lambda match: f"{_digits(match[1])}.{match[2]}", cell)
-
-
-def _in_order(marks: str, *, with_point: str, with_comma: str) -> list[str]:
-    readings = [with_point if mark == "." else with_comma for mark in marks]
-    return list(dict.fromkeys(readings))  # most cells read the same both ways
-
-
-_POINT_GROUPS_IN_TEXT = re.compile(r"(?<![\d.,])[1-9]\d{0,2}(?:\.\d{3})+(?!\d|[.,]\d)")
+def _digits(match: re.Match[str]) -> str:
+    return re.sub(r"\D", "", match[0])
 
 
 def has_point_groups(text: str) -> bool:
     "Whether a text has a number such as 1.250, which is over a thousand where the decimal mark is a comma."
-    return _POINT_GROUPS_IN_TEXT.search(text) is not None
+    return _GROUPED_BY_POINTS.search(text) is not None
+
+
+def _with_decimal_commas(cell: str) -> str:
+    cell = _GROUPED_BY_POINTS.sub(_digits, cell)
+    return _WITH_COMMA.sub(lambda match: re.sub(r"[^\d,]", "", match[0]).replace(",", "."), cell)
 
 
 def text_readings(text: str, marks: str) -> list[str]:
     "A problem's text under each decimal mark."
-    with_comma = text
-    if has_point_groups(text):
-        with_comma = _POINT_GROUPS_IN_TEXT.sub(lambda match: _digits(match[0]), text)
-    return _in_order(marks, with_point=text, with_comma=_commas_as_points(with_comma))
+    readings = [text if mark == "." else _with_decimal_commas(text) for mark in marks]
+    return list(dict.fromkeys(readings))  # most cells read the same both ways
 
 
 def label_readings(label: str, marks: str) -> list[str]:
     "An equation or an answer under each decimal mark, without its thousands separators."
-    if _is_call(label):
+    if not re.search(r"\d(?:,\d|[.'’\s]\d{3})", label) or _is_call(label):
         return [label]
-    with_point = _GROUPED.sub(lambda match: _digits(match[0]), label)
-    with_comma = _digits(label) if _GROUPED_BY_POINTS.fullmatch(label) else text_readings(label, ",")[0]
-    return _in_order(marks, with_point=with_point, with_comma=with_comma)
+    readings = [_GROUPED.sub(_digits, label) if mark == "." else _with_decimal_commas(label) for mark in marks]
+    return list(dict.fromkeys(readings))

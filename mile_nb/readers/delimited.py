@@ -67,7 +67,7 @@ def _plain_lines(lines: Sequence[str], columns: Columns, skip: int = 0) -> list[
     "One problem a line, without the quotes around it. A heading such as `Questions` is dropped."
     rows = []
     for number, line in enumerate(lines[skip:], skip + 1):
-        text = line.strip()
+        text = line.strip().strip("\0")
         if quoted := _QUOTED.fullmatch(text):
             text = quoted[1].replace('""', '"')
         if text and "text" not in columns.find([text]):

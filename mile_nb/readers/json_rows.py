@@ -13,7 +13,7 @@ from typing import Any
 
 from ..data.splits import SPLIT_NAMES
 from .cells.nested import cell_text
-from .columns import Columns
+from .columns import NAMES, Columns, plain_name
 from .tables import Row
 
 # %% ../../nbs/toolkit/readers/json_rows.ipynb #47d95ecf
@@ -56,17 +56,20 @@ def _scan(text: str) -> Iterator[tuple[str, Any]]:
 
 # %% ../../nbs/toolkit/readers/json_rows.ipynb #605d02f3
 _SPLITS = {name for names in SPLIT_NAMES.values() for name in names}
-_LISTS_IN_A_PROBLEM = {"options", "table", "answer"}
+_PARTS = {name for role in ("body", "table", "options") for name in NAMES[role].split()}
 
 
 def _groups(entry: dict[str, Any], columns: Columns) -> list[str]:
     "The keys of an object's lists of problems."
     keys = []
     for key, value in entry.items():
-        if isinstance(value, list) and not columns.find([key]).keys() & _LISTS_IN_A_PROBLEM:
-            objects = (inner for inner in value if isinstance(inner, dict))
-            if key.lower() in _SPLITS or any("text" in columns.find(list(inner)) for inner in objects):
-                keys.append(key)
+        if not isinstance(value, list):
+            continue
+        objects = [inner for inner in value if isinstance(inner, dict)]
+        if plain_name(key) in _PARTS or key == "answers":  # their objects may have a text, and are no problems
+            objects = [inner for inner in objects if inner.keys() & {"question", "questions", "qas"}]
+        if key.lower() in _SPLITS or any("text" in columns.find(list(inner)) for inner in objects):
+            keys.append(key)
     return keys
 
 

@@ -19,7 +19,7 @@ from ..data.problems import Problem, constants_in
 from ..errors import MileError
 from ..formulas.values import format_value
 from .cells.equations import tidy_equation
-from .cells.placeholders import as_infix, fill_numbers, plain_number  # noqa: F401
+from .cells.placeholders import as_infix
 from .cells.programs import program_problem
 from .commas import has_decimal_comma, has_point_groups, label_readings, text_readings
 from .texts import as_shown, joined
@@ -115,7 +115,8 @@ def make_problem(cells: Mapping[str, str], marks: str = ".,") -> Problem:
     if cells.get("program") and not equation:
         return _with_key(program_problem(text, cells["program"]), answer)
     if not equation and "<<" in answer:  # the steps of a worked solution
-        equation = answer
+        equation = "".join(re.findall("<<.*?>>", answer))
+    answer = answer.rpartition("####")[2].strip()
     texts = text_readings(text, _marks_for_text(text, equation, marks))
     readings = product(texts, label_readings(equation, marks), label_readings(answer, marks))
     return min((_read_row(*reading) for reading in readings), key=_flaws)

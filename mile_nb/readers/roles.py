@@ -45,6 +45,8 @@ def sort_cells(cells: Mapping[str, str] | str, found: Mapping[str, list[str]]) -
     try:
         by_role["text"] = _whole_text(cells, found)
         by_role |= {role: flat(cells[best[role]]) for role in (*_LABELS, *_KEYS) if role in best}
+        if re.match(r"(?:add|subtract|multiply|divide)\((?:n\d|const_)", by_role.get("equation", "")):
+            by_role["program"] = by_role.pop("equation")
         options = options_in(cells[best["options"]] if "options" in best else "", others)
         by_role["options"] = "\n".join(" ".join(option.split()) for option in options)
     except DataError as error:
@@ -82,7 +84,8 @@ def warn_of_left_out_columns(problems: Sequence[Problem], columns: Columns) -> N
                 left_out[name] += _is_left_out(cell, problem)
     for name, count in left_out.items():
         is_known = Columns().find([name]).keys() - {"text"} or _REMARKS.search(plain_name(name))
-        if count > filled[name] / 4 and not is_known:
+        is_processed = plain_name(name) in ("text", "segmentedtext") and "text" not in columns.chosen
+        if count > filled[name] / 4 and not is_known and not is_processed:
             cure = "join it to the column of texts" if "text" in columns.chosen else "call it 'context' or 'table'"
             cause = f"the column {name!r} was not read, and seems to hold a part of the problem"
             warnings.warn(f"{cause}: if so, {cure}, and if not, call it 'notes'", stacklevel=4)

@@ -53,7 +53,7 @@ def find_header(lines: Sequence[Line], columns: Columns) -> tuple[int, int]:
 
 # %% ../../nbs/toolkit/readers/tables.ipynb #3e957a0d
 def _rows_by_position(lines: Sequence[Line]) -> list[Row]:
-    rows = []
+    rows: list[Row] = []
     for place, cells in lines:
         is_header = place == "the header" or (not rows and "text" in Columns().find(cells))
         if not is_header:

@@ -11,6 +11,7 @@ import html
 import re
 from collections.abc import Iterable
 
+from ..data.fields import MAX_CHARACTERS
 from .cells.placeholders import PLACEHOLDER
 
 # %% ../../nbs/toolkit/readers/texts.ipynb #30c788d7
@@ -54,7 +55,7 @@ def table_text(table: str) -> str:
     "A table's lines as one sentence, with bars between its cells and semicolons between its rows."
     shown = " ".join(as_shown(table).split()) if "</" in table else table
     lines = [line for line in shown.splitlines() if re.search(r"\w", line)]
-    if "|" not in shown and len(lines) > 1 and all("," in line for line in lines):
+    if "|" not in shown and len(lines) > 1 and all("," in line and len(line) < MAX_CHARACTERS for line in lines):
         lines = [" | ".join(cells) for cells in csv.reader(lines)]
     rows = [re.sub(r"\s*[|\t]\s*| {2,}", " | ", line.strip(" |")) for line in lines]
     return "; ".join(rows) + "." if rows else ""
@@ -69,7 +70,7 @@ _MARKUP = [  # a pattern, and what takes its place
     (rf"</?(?:b|i|u|em|strong|span|font|sub){_ATTRIBUTES}>|</sup>", ""),
     (r"<sup>", "^"),
 ]
-GARBLED = re.compile("[\0-\x08\ufffd\ue000-\ue864]|[ÂÃ][¡-¿—]|â[€ˆ]|[À-ÖØ-öø-ÿ][À-ÿ¡-¿]{3}|[ä-é][¡-¿Œ-™]{2}")
+GARBLED = re.compile("[\0-\x08\ufffd\ue000-\ue864]|[ÂÃ][¡-¿—]|â[€ˆ]|[À-ÖØ-öø-ÿ][À-ÿ¡-¿]{3}|(?:[ä-é][¡-¿Œ-™]{2}){2}")
 
 
 def as_shown(text: str) -> str:

@@ -106,6 +106,12 @@ def test_several_questions_share_their_story(saved):
     assert [(values(problem), problem.answer) for problem in problems] == [([31, 14], 17), ([31, 14], 45)]
 
 
+def test_paragraphs_beside_a_table_are_no_problems(saved):
+    entry = {"table": [[7, 120]], "paragraphs": [{"order": 1, "text": STORY}], "questions": [{"question": QUESTION}]}
+    (problem,) = read_problems(saved("a.json", json.dumps([entry])))
+    assert values(problem) == [31, 14, 7, 120]
+
+
 @pytest.mark.parametrize(
     "row",
     [
@@ -136,6 +142,7 @@ def test_a_row_with_a_picture_is_a_defect_that_names_the_column(read):
         {"choices": ["45", "2", "17"], "answer": 3},
         {"choices": ["17 shells", "45 shells"], "answer": 0},
         {"choices": "45; 17; 2", "answer": "B. 17"},
+        {"choices": "45,17,2", "answer": "Ｂ"},
         {"choices": {"B": "17", "A": "45"}, "answer": "B"},
         {"choices": {"text": ["45", "17"], "label": ["A", "B"]}, "answerKey": "B"},
         {"choices": [{"label": "A", "text": "45"}, {"label": "B", "text": "17"}], "label": "B"},
@@ -185,6 +192,8 @@ def test_options_and_tables_in_xml_keep_their_numbers_apart(saved):
         {"equation": "n1 - n2"},
         {"equation": ["-", "number0", "number1"]},
         {"equation": "n1 - n0", "numbers": [14, 31]},
+        {"equation": "n0 - n2", "numbers": "31 1,200 14"},
+        {"formula": "subtract(n0,n1)"},
     ],
     ids=str,
 )

@@ -9,6 +9,7 @@ __all__ = ['options_in', 'resolve_choices']
 import re
 from collections.abc import Mapping, Sequence
 from contextlib import suppress
+from unicodedata import normalize
 
 from ...data.answers import tidy_answer
 from ...errors import MileError
@@ -47,7 +48,8 @@ def options_in(cell: str, others: Mapping[str, str]) -> list[str]:
     if isinstance(value, list):
         options = [_option_text(entry) for entry in value]
     elif cell:
-        return _split_at_labels(cell)[1] or re.split(r"\s*[|;；，\n]\s*|, ", cell)
+        marks = (mark for mark in ("\n", "|", ";", "；", "，", ", ", ",") if mark in cell)
+        return _split_at_labels(cell)[1] or cell.split(next(marks, None))
     else:
         names = sorted((name for name in others if _OPTION_COLUMN.fullmatch(plain_name(name))), key=plain_name)
         options = [others[name] for name in names] if len(names) > 1 else []
@@ -88,7 +90,7 @@ def resolve_choices(rows: Sequence[dict[str, str]]) -> None:
     are_indices = not any(row.get("answer") or row.get("choice") for row in rows)
     first_places = _first_places(list(zip(keys, options_by_row, strict=True)), are_indices)
     for row, key, options in zip(rows, keys, options_by_row, strict=True):
-        letter = _KEY.fullmatch(key)
+        letter = _KEY.fullmatch(normalize("NFKC", key))
         question, in_text = _split_at_labels(row["text"]) if key else ("", [])
         are_short = all(len(option) <= 30 and not re.search("[?？]", option) for option in in_text)
         are_keyed = letter or (len(in_text) > 2 and key in _values(in_text) and question.endswith(("?", "？")))

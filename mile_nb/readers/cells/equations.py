@@ -33,6 +33,7 @@ _SPELLINGS = [  # a pattern, and what takes its place
     (r"[□?]", "x"),
     (r"(?<=\d)\s*π", "*π"),
 ]
+_PLAIN_STEP = re.compile(r"[-+*/().\d]+=[\d.]+")
 _DECLARATION = re.compile(r"[a-z]\s*:\s*[^\W\d]{2}")  # x: the number of pens
 _OF_SEVERAL = re.compile(r"(gcd|lcm|max|min)\s*[(\[]([^()\[\]]*)[)\]]", re.IGNORECASE)
 
@@ -56,7 +57,9 @@ def _steps(cell: str) -> list[str]:
     written = re.findall("<<(.*?)>>", cell) if "####" in cell or "<<" in cell else _parted(cell)
     steps = []
     for step in map(str.strip, written):
-        if step and not _DECLARATION.match(step):
+        if _PLAIN_STEP.fullmatch(step):
+            steps.append(step)
+        elif step and not _DECLARATION.match(step):
             step = _OF_SEVERAL.sub(_in_pairs, step)
             for pattern, replacement in _SPELLINGS:
                 step = re.sub(pattern, replacement, step)
@@ -96,6 +99,8 @@ def _with_results(arithmetic: str, results: list[_Result], text_values: Collecti
 
 def _agrees(value: Fraction, stated: str) -> bool:
     "Whether a stated result is the value, perhaps rounded or cut off at its own decimal places."
+    if value == read_answer(stated):
+        return True
     places = re.fullmatch(r"-?\d*\.(\d{1,40})(%?)", stated)
     slack = Fraction(1, 10 ** (len(places[1]) + 2 * len(places[2]))) if places else 0
     return (
@@ -138,6 +143,8 @@ def _unknown(sides: list[str], results: list[_Result]) -> str | None:
 
 def _rearranged(step: str, results: list[_Result], answer: Fraction | None) -> list[str]:
     "A step's sides, with any unknown alone on one of them."
+    if _PLAIN_STEP.fullmatch(step):
+        return step.split("=")
     if division := _WITH_REMAINDER.fullmatch(step):
         return [_for_remainder(division, answer)]
     sides = [side.strip() for side in re.split("[=≈]", step)]
@@ -181,7 +188,7 @@ def tidy_equation(cell: str, text_values: Collection[Fraction], answer: Fraction
     for step in _steps(cell):
         _read_step(_rearranged(step, results, answer), results, text_values)
     if not results:
-        if cell and "####" not in cell:
+        if cell and "####" not in cell and "<<" not in cell:
             raise DataError(f"the equation {cell[:20]!r} has no arithmetic")
         return ""
     reaching = [result for result in results if result.has(answer)]

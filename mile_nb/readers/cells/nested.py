@@ -28,7 +28,7 @@ def cell_text(value: Any) -> str:
             return json.dumps(value, ensure_ascii=False, default=cell_text, skipkeys=True) if value else ""
         except (RecursionError, ValueError):
             return _TOO_DEEP
-    text = f"{value:.15g}" if isinstance(value, float) else str(value).strip()
+    text = f"{value:.15g}" if isinstance(value, float) else str(value).strip().strip("\0")
     return "" if text.lower() in _EMPTY_MARKS else text
 
 
@@ -41,6 +41,9 @@ def unpacked(cell: str) -> Any:
     return cell
 
 # %% ../../../nbs/toolkit/readers/cells/nested.ipynb #400a5cc7
+_NO_CONTENT = ("id", "uid", "order")
+
+
 def flat(value: Any, depth: int = 0) -> str:
     "A value as plain lines."
     if isinstance(value, str):
@@ -50,7 +53,7 @@ def flat(value: Any, depth: int = 0) -> str:
     if isinstance(value, dict) and list(value) == [str(index) for index in range(len(value))]:
         value = list(value.values())
     if isinstance(value, dict):
-        entries = [f"{key}: {flat(entry, depth + 1)}" for key, entry in value.items() if key not in ("id", "uid")]
+        entries = [f"{key}: {flat(entry, depth + 1)}" for key, entry in value.items() if key not in _NO_CONTENT]
     elif isinstance(value, list):
         entries = [entry if entry == "-" else flat(entry, depth + 1) for entry in value]
     else:

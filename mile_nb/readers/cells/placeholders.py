@@ -54,7 +54,8 @@ def as_infix(equation: str) -> str:
 # %% ../../../nbs/toolkit/readers/cells/placeholders.ipynb #081f4938
 def _values(row: dict[str, str]) -> list[str]:
     if row.get("numbers"):
-        return re.findall(r"[^\s,;|\[\]']+", row["numbers"])
+        values = [value.rstrip(",") for value in re.findall(r"[^\s;|\[\]']+", row["numbers"])]
+        return values if len(values) != 1 else values[0].split(",")  # among spaces, 1,200 is one value
     with suppress(MileError):
         return [format_value(number.value) for number in read_numbers(row.get("text", ""))]
     return []
