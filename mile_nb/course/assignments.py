@@ -93,30 +93,32 @@ def student_copy(source: Path) -> str:
     return f"{nbformat.writes(notebook)}\n"
 
 # %% ../../nbs/toolkit/course/assignments.ipynb #de659206
-_PLACES = ("assignments", "nbs/assignments", "mile_course/assignments")
+_PLACES = ("assignments", "nbs/assignments", "mile_course/assignments", "source/*")  # the last is a class's
 
 
 def _is_original(path: Path) -> bool:
     return path.is_file() and re.search(rb"BEGIN (SOLUTION|HIDDEN TESTS)", path.read_bytes()) is not None
 
 
-def _originals_in(folder: Path) -> list[Path]:
-    return [path for path in sorted(folder.glob("*.ipynb")) if _is_original(path)]
+def _originals_in(folder: Path, place: str = ".") -> list[Path]:
+    return [path for path in sorted(folder.glob(f"{place}/*.ipynb")) if _is_original(path)]
 
 
-def _nearest_assignments() -> Path:
+def _nearest_originals() -> list[Path]:
     for folder in (Path.cwd(), *Path.cwd().parents):
         for place in _PLACES:
-            if _originals_in(folder / place):
-                return folder / place
+            originals = _originals_in(folder, place)
+            if originals:
+                return originals
     from mile_nb.scoring.records import RESULTS  # a slow import, which `own_work` does not need
 
-    return RESULTS.parents[1] / "assignments"
+    return find_originals(RESULTS.parents[1] / "assignments")
 
 
 def find_originals(folder: Path | None = None) -> list[Path]:
     "The notebooks with solutions in a folder, or else in the nearest copy of the course."
-    folder = folder or _nearest_assignments()
+    if folder is None:
+        return _nearest_originals()
     originals = _originals_in(folder)
     if not originals:
         raise MileError(f"no notebook in {folder} has solutions: name the assignments' folder with --source")
@@ -153,7 +155,8 @@ def main(arguments: Sequence[str] | None = None) -> int:
     except (MileError, OSError) as error:
         print(f"error: {error}", file=sys.stderr)
         return 2
-    print(f"Blank copies of the assignments in {originals[0].parent}:", *paths, sep="\n")
+    for original, path in zip(originals, paths, strict=True):
+        print(f"{path}, from {original}")
     return 0
 
 # %% ../../nbs/toolkit/course/assignments.ipynb #b9592093

@@ -8,6 +8,7 @@ from copy import deepcopy
 import nbformat
 from nbformat.v4 import new_code_cell, new_markdown_cell, new_notebook
 
+from mile_nb.course import assignments
 from mile_nb.course.assignments import student_copy
 from mile_nb.course.marking import main
 
@@ -101,3 +102,12 @@ def test_preparing_a_class_again_keeps_what_was_edited(tmp_path, capsys):
     assert main([str(tmp_path)]) == 0
     assert edited.read_text() == "my tasks"
     assert f"kept your own {edited}" in capsys.readouterr().out
+
+
+def test_handouts_made_in_a_classs_folder_have_the_edits_that_will_be_marked(tmp_path, monkeypatch):
+    assert main([str(tmp_path)]) == 0
+    edited = tmp_path / "source/03_search/03_search.ipynb"
+    edited.write_text(edited.read_text("utf-8").replace("# Assignment 3", "# Our homework"), "utf-8")
+    monkeypatch.chdir(tmp_path)
+    assert assignments.main([]) == 0
+    assert "# Our homework" in (tmp_path / "handouts/03_search.ipynb").read_text("utf-8")

@@ -102,6 +102,15 @@ def check_code_and_mathematics(page, address):
     expect(page.locator("main")).to_contain_text("Formula.to_infix() -> str")
 
 
+def check_the_equations_on_a_phone(page, address):
+    page.set_viewport_size({"width": 390, "height": 844})
+    page.goto(f"{address}/reference/equations.html")
+    for name in page.locator("main td code").all():
+        box = name.bounding_box()
+        assert box["x"] + box["width"] <= 390
+        assert box["height"] < 60  # two lines at most
+
+
 def check_that_prices_stay_text(page, address):
     page.goto(f"{address}/reference/prices.html")
     expect(page.locator("main math")).to_have_count(1)
@@ -140,5 +149,6 @@ def test_the_site(copy):
         check_that_search_finds_lessons_first(page, address)
         check_code_and_mathematics(page, address)
         check_that_prices_stay_text(page, address)
+        check_the_equations_on_a_phone(page, address)
         assert not list(too_wide_for_a_phone(page, address, site))
     assert set(errors) <= {"define is not defined"}  # Quarto's RequireJS is on a CDN
