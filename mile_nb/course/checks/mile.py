@@ -169,7 +169,9 @@ EXERCISES["operand_head"] = Exercise(
         "You divide by the slot size, and not by its square root.": partial(_operand_head, slip="no root"),
         "You divide by the root of the hidden size, and not of the slot size.": partial(_operand_head, slip="hidden"),
         "You return the scores. A softmax makes them probabilities.": partial(_operand_head, slip="scores"),
-        "You use the first position's head for both positions.": lambda *inputs: _operand_head(*inputs[:4], 1),
+        "You use the first position's head for both positions.": (
+            lambda matrices, hidden, pool, operator, _: _operand_head(matrices, hidden, pool, operator, 1)
+        ),
     },
 )
 
@@ -233,7 +235,7 @@ EXERCISES["gated_update"] = Exercise(
 def _close_term(
     reference: nn.Module, next_hidden: nn.Module, hidden: Tensor, before: list[Tensor], slots: list[int], slip: str = ""
 ) -> tuple[Tensor, Tensor]:
-    operands = [before[slot] for slot in slots]
+    operands = [before[slot] for slot in (sorted(slots) if slip == "sorted" else slots)]
     inputs = torch.cat([*operands, hidden] if slip == "order" else [hidden, *operands])
     result = reference(inputs).tanh() if slip == "two tanh" else reference(inputs)
     return result, next_hidden(inputs) if slip == "no tanh" else next_hidden(inputs).tanh()
@@ -255,9 +257,7 @@ EXERCISES["close_term"] = Exercise(
         "The networks read the hidden state first, and then the operands.": partial(_close_term, slip="order"),
         "The next hidden state needs a tanh.": partial(_close_term, slip="no tanh"),
         "The reference gets no tanh.": partial(_close_term, slip="two tanh"),
-        "The operands are in the pool's order, and not in that of `slots`.": (
-            lambda *inputs: _close_term(*inputs[:4], sorted(inputs[4]))
-        ),
+        "The operands are in the pool's order, and not in that of `slots`.": (partial(_close_term, slip="sorted")),
         "Return the result's vector first, and then the hidden state.": lambda *inputs: _close_term(*inputs)[::-1],
     },
 )

@@ -141,9 +141,11 @@ EXERCISES["whole_loss"] = Exercise(
         "The diversity loss is one plus the cosine, and the one is missing.": partial(whole_loss, slip="no one"),
         "The diversity loss is one plus the cosine, and not one minus it.": partial(whole_loss, slip="minus"),
         "Each pair of decoders is counted twice.": partial(whole_loss, slip="twice"),
-        "The diversity loss is missing.": lambda *inputs: whole_loss(*inputs[:4], 0.0),
+        "The diversity loss is missing.": (
+            lambda students, teacher, gold, alpha, beta: whole_loss(students, teacher, gold, alpha, 0.0)
+        ),
         "Alpha weighs the teacher, and 1 - alpha the label.": (
-            lambda *inputs: whole_loss(*inputs[:3], 1 - inputs[3], inputs[4])
+            lambda students, teacher, gold, alpha, beta: whole_loss(students, teacher, gold, 1 - alpha, beta)
         ),
         "The losses are summed over the steps, and not averaged.": lambda *inputs: whole_loss(*inputs) / len(inputs[2]),
         "An action that is not allowed gives 0 times log 0, which is nan. Leave it out.": (
