@@ -123,3 +123,7 @@ def to_device(value: _Movable, device: torch.device | str, dtype: torch.dtype | 
 def to_host(tensor: Tensor, copy: bool = False) -> Tensor:
     "A tensor on the CPU. If it comes from a GPU, this waits until the GPU has done all its queued work."
     return tensor.to("cpu", copy=copy)
+
+# %% ../nbs/toolkit/devices.ipynb #50defae0
+_block = torch.empty(31 * 2**20, dtype=torch.uint8, device="cpu")
+del _block

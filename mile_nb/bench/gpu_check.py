@@ -31,9 +31,12 @@ from mile_nb.devices import choose_device, device_of, environment, to_device, to
 from mile_nb.encoders.miniature import miniature_bert
 from mile_nb.errors import MileError
 from mile_nb.model.config import Config
+from mile_nb.model.presets import improvements
+from mile_nb.ranking.calibration import FEWEST_TO_CALIBRATE
 from mile_nb.scoring.results import peak_memory, provenance
 from mile_nb.solver import Solver
 from mile_nb.training.checkpoints import Progress, save_checkpoint
+from mile_nb.training.confidence import fit_ranking
 from mile_nb.training.examples import prepare_all
 from mile_nb.training.loop import Trainer, fit
 from mile_nb.training.runs import starting_solver
@@ -52,7 +55,7 @@ def _models(device: torch.device, folder: Path) -> tuple[dict[str, Config], Data
     else:
         settings |= _ON_A_GPU | {"learning_rate": 1e-3}
     train = generate("en", "train", _STEPS * settings["batch_size"])
-    data = Dataset("starter", train=train, valid=generate("en", "valid", 20), test=[])
+    data = Dataset("starter", train=train, valid=generate("en", "valid", FEWEST_TO_CALIBRATE), test=[])
 
     gts = Config(encoder="gru", decoder="tree", **settings)
     teacher, _ = starting_solver(gts, data, progress=False)  # untrained, which costs the student just as much
@@ -64,6 +67,8 @@ def _models(device: torch.device, folder: Path) -> tuple[dict[str, Config], Data
         "sequence, graph encoder": Config(encoder="graph", decoder="lstm", **settings),
         "student": replace(gts, teacher=str(folder / "teacher"), decoders=2, significance=True),
         "MILE, frozen BERT": Config(encoder="bert", pretrained=bert, frozen=True, **settings),
+        "MILE, frozen BERT with a trained layer": Config(encoder="bert", pretrained=bert, trained_layers=1, **settings),
+        "best: reading MILE with a verifier": Config(cues=("size",), **settings | improvements("mile")),
         "tree, fine-tuned BERT": Config(encoder="bert", decoder="tree", pretrained=bert, frozen=False, **settings),
     }
     return models, data
@@ -124,8 +129,8 @@ def _first_epoch(config: Config, data: Dataset, checkpoint: Path) -> tuple[float
 
 def _check_solves_alike(solver: Solver, data: Dataset, folder: Path) -> None:
     solver.save(folder)
-    here = solver.solve(data.valid)
-    there = Solver.load(folder, device="cpu").solve(data.valid)
+    here = solver.solve(data.valid[:20])
+    there = Solver.load(folder, device="cpu").solve(data.valid[:20])
     same = sum(first.answer == second.answer for first, second in zip(here, there, strict=True))
     _require(any(solution.answer is not None for solution in there), "the saved model solves nothing")
     _require(same >= 0.8 * len(here), f"only {same} of {len(here)} answers are the same on the CPU")  # ties may flip
@@ -142,6 +147,8 @@ def _short_run(config: Config, data: Dataset, device: torch.device, precision: s
         losses = [point["loss"] for point in solver.history]
         _require(losses[0] == first_loss, "the run did not resume")
         _require(losses[1] < losses[0], f"the loss rose from {losses[0]:.2f} to {losses[1]:.2f}")
+        if solver.verifier:
+            fit_ranking(solver, data)
         _check_solves_alike(solver, data, Path(folder) / "model")
     memory = torch.cuda.max_memory_allocated() / 1e6 if device.type == "cuda" else peak_memory()
     cost = f"{rate:.0f} problems/s, peak {memory:.0f} MB"

@@ -11,7 +11,8 @@ CPU = torch.device("cpu")
 def test_it_passes_on_a_cpu_and_says_that_no_gpu_was_used(capsys):
     assert gpu_check.check_device(CPU)
     report = capsys.readouterr().out
-    assert "NO GPU" in report and "24 of 24" in report
+    assert "NO GPU" in report and "32 of 32" in report
+    assert "best" in report and "trained layer" in report
     assert all(word in report for word in ("MILE", "tree", "sequence", "student", "bf16", "fp16", "problems/s", "MB"))
 
 
@@ -25,7 +26,7 @@ def test_a_device_that_spoils_values_fails_it(capsys, monkeypatch):
     monkeypatch.setattr(gpu_check, "to_device", faulty_copy)
     monkeypatch.setattr(gpu_check, "_short_run", lambda *arguments, **options: "left out")
     assert not gpu_check.check_device(CPU)
-    assert capsys.readouterr().out.count("FAILED  gradients: AssertionError") == 6
+    assert capsys.readouterr().out.count("FAILED  gradients: AssertionError") == 8
 
 
 @pytest.mark.skipif(not torch.cuda.is_available(), reason="needs a CUDA GPU")

@@ -14,10 +14,11 @@ from helpers import flip_a_byte, network, tiny
 from safetensors.torch import load_file, save_file
 from transformers import AutoConfig, AutoModel, AutoTokenizer
 
-from mile_nb import MileError, Solver, train
+from mile_nb import Config, MileError, Solver, train
 from mile_nb.course.examples import BAKER, course_vocabulary
 from mile_nb.encoders.backbone import Backbone
 from mile_nb.encoders.features import FeatureCache
+from mile_nb.training.initialisation import new_solver
 
 SIZES = {"hidden_size": 16, "intermediate_size": 16, "num_attention_heads": 2, "max_position_embeddings": 96}
 SPECIAL = {"pad_token_id": 0, "bos_token_id": 2, "eos_token_id": 3}
@@ -152,3 +153,12 @@ def test_the_cure_for_pickled_weights_works(tiny_bert, tmp_path, monkeypatch):
         Backbone("source").model.eval()
     subprocess.run([sys.executable, "-c", re.search(r'python -c "(.*)"', str(refusal.value))[1]], check=True)
     torch.testing.assert_close(Backbone("converted").model.state_dict(), Backbone(tiny_bert).model.state_dict())
+
+
+def test_a_layer_that_the_model_lacks_is_refused_unless_a_preset_chose_it(tiny_bert, few):
+    with pytest.raises(MileError, match=r"pretrained_layer cannot be 99: .* has 2 layers"):
+        new_solver(tiny("bert", pretrained=tiny_bert, pretrained_layer=99), few.train, few.constants)
+    with pytest.raises(MileError, match="pretrained_layer=99 is for a pretrained model"):
+        new_solver(tiny(pretrained_layer=99), few.train, few.constants)
+    laptop = Config(encoder="bert", pretrained=tiny_bert)
+    assert (laptop.pretrained_layer, new_solver(laptop, few.train, few.constants).config.pretrained_layer) == (8, 2)

@@ -1,7 +1,10 @@
 """Run by test_distributed.py, alone and as two processes: saves the gradients and weights after each step."""
 
+import atexit
+import os
 import sys
 
+import torch
 from helpers import tiny
 from safetensors.torch import save_file
 
@@ -30,5 +33,11 @@ def record(folder):
     train(tiny(batch_size=8), f"{folder}/run", data=Dataset("few", problems, problems[:4], []), progress=False)
 
 
+def check_group_has_ended():
+    if torch.distributed.is_initialized():
+        os._exit(1)
+
+
 if __name__ == "__main__":
+    atexit.register(check_group_has_ended)  # registered first, so it runs last
     record(sys.argv[1])

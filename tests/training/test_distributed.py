@@ -18,7 +18,7 @@ def launch(folder, count, program="one_step.py"):
     with socket.socket() as probe:
         probe.bind(("127.0.0.1", 0))
         port = str(probe.getsockname()[1])
-    shared = os.environ | {"CUDA_VISIBLE_DEVICES": "", "OMP_NUM_THREADS": "1"}
+    shared = os.environ | {"CUDA_VISIBLE_DEVICES": "", "MILE_DEVICE": "cpu", "OMP_NUM_THREADS": "1"}
     if count > 1:  # what a launcher such as torchrun sets
         shared |= {"MASTER_ADDR": "127.0.0.1", "MASTER_PORT": port, "WORLD_SIZE": "2", "LOCAL_WORLD_SIZE": "2"}
         shared["GLOO_SOCKET_IFNAME"] = "lo0" if sys.platform == "darwin" else "lo"

@@ -8,12 +8,13 @@ import pytest
 import torch
 from helpers import DECODERS, INPUTS, tiny
 
-from mile_nb import Config, Problem, Solver, train
+from mile_nb import Config, MileError, Problem, Solver, train
 from mile_nb.course.examples import BAKER, gold_of
 from mile_nb.data.batches import collate, prepare
 from mile_nb.encoders.recurrent import RecurrentEncoder
 from mile_nb.model.building import ENCODERS
 from mile_nb.training.fine_tuning import extend
+from mile_nb.training.runs import starting_solver
 
 CLASS = INPUTS / "class_excel.csv"
 
@@ -95,3 +96,31 @@ def test_many_new_constants_change_no_answer_before_training(few):
     child = extend(parent, parent.config, few.train, [Fraction(value) for value in range(500, 532)])
     answers = [[each.answer for each in solver.solve(few.train, beam=1)] for solver in (parent, child)]
     assert answers[0] == answers[1]
+
+
+def test_what_is_not_given_is_inherited(few, tmp_path):
+    settings = {"beam": 3, "mutation": "regroup", "vote": "pool", "smoothing": 0.2, "dropout": 0.05, "verify": True}
+    train(tiny(learning_rate=0.1, **settings), tmp_path, data=few, progress=False)
+    tuned, _ = starting_solver(Config(start_from=tmp_path), few, progress=False)
+    assert {name: getattr(tuned.config, name) for name in settings} == settings
+    assert (tuned.config.epochs, tuned.config.learning_rate) == (20, 1e-3)
+    given = {"beam": 5, "mutation": "sample", "verify": False}  # which are the preset's values too
+    tuned, _ = starting_solver(Config(start_from=tmp_path, **given), few, progress=False)
+    assert {name: getattr(tuned.config, name) for name in given} == given and tuned.verifier is None
+
+
+def test_a_shipped_model_keeps_its_beam_and_its_mutation(mile):
+    assert mile("train", "--data", CLASS, "--from", "en", "--epochs", 1, "--out", "tuned")[0] == 0
+    config = Solver.load("tuned").config
+    assert (config.beam, config.mutation) == (10, "none")
+
+
+def test_the_preset_best_brings_its_improvements(trained, few):
+    tuned, _ = starting_solver(Config(start_from=trained, preset="best"), few, progress=False)
+    assert (tuned.config.beam, tuned.config.mutation, tuned.config.reading) == (10, "none", False) and tuned.verifier
+
+
+@pytest.mark.parametrize("setting", [{"encoder_size": 64}, {"decoder": "tree"}, {"decoders": 2}], ids=str)
+def test_another_architecture_is_refused(setting, trained, few):
+    with pytest.raises(MileError, match=f"keeps its {next(iter(setting))}"):
+        train(Config(start_from=trained, **setting), data=few)
