@@ -23,7 +23,6 @@ import psutil
 import torch
 from loky import FIRST_COMPLETED, ProcessPoolExecutor, wait  # type: ignore[import-untyped, unused-ignore]
 
-from ..datasets.loading import load_dataset
 from ..devices import choose_device, choose_precision
 from ..errors import MileError, ModelError
 from ..files import make_folder
@@ -157,13 +156,6 @@ def run_jobs(jobs: Sequence[Job], at_once: int) -> None:
         raise ModelError(f"{failures[0]} ({summary})")
 
 # %% ../../nbs/toolkit/experiments/pool.ipynb #b1abadd3
-def _train(config: Config, folder: Path, file_options: Mapping[str, Any]) -> None:
-    data = None
-    if any(file_options.values()):  # such as the names of the columns in a user's file
-        data = load_dataset(config.data, config.fold, **file_options)
-    train(config, folder, data=data)
-
-
 def train_side_by_side(
     runs: Iterable[tuple[Config, str | Path]], jobs: int, file_options: Mapping[str, Any] | None = None
 ) -> None:
@@ -179,5 +171,5 @@ def train_side_by_side(
     for folder, config in configs.items():
         models = [model for model in (config.teacher, config.start_from) if model]
         needed = [Path(model).expanduser().resolve() for model in models]
-        queue.append(Job(folder, partial(_train, config, folder, file_options or {}), after=needed))
+        queue.append(Job(folder, partial(train, config, folder, file_options=file_options), after=needed))
     run_jobs(queue, at_once=jobs)

@@ -98,4 +98,4 @@ class RunSchema(BaseModel):
     curve: list[_Epoch] = Field(min_length=1)
     valid: _Scores | None = None
     test: _Scores | None = None
-    probes: _Probes = _Probes()
+    probes: _Probes = Field(default_factory=_Probes.model_construct)

@@ -41,13 +41,25 @@ def test_the_training_file_is_known_by_its_problems_and_not_by_its_path(mile, tu
 
 
 @pytest.mark.parametrize("with_data", [False, True])
-def test_a_fine_tuned_model_is_compared_with_its_parent_on_what_was_held_out(mile, tuned, with_data, monkeypatch):
-    monkeypatch.chdir(tuned)
+def test_a_fine_tuned_model_is_compared_with_its_parent_on_what_was_held_out(mile, tuned, with_data):
     flags = ["--data", tuned / "mine.csv"] if with_data else []
     stored = json.loads((tuned / "model/result.json").read_text("utf-8"))["test"]
     status, printed, said = mile("compare", "en", tuned / "model", "--json", *flags)
     assert status == 0, said
     assert json.loads(printed)["accuracies"][1] == stored["answer_accuracy"]
+
+
+def test_seeds_that_were_fine_tuned_are_compared_with_a_parent_in_a_folder(mile, tuned):
+    write_problems("more.csv", question="What does she own?")
+    assert (
+        mile("train", "--from", tuned / "model", "--data", "more.csv", "--epochs", 1, "--seeds", 2, "--out", "again")[0]
+        == 0
+    )
+    Path("more.csv").unlink()
+    status, printed, said = mile("compare", tuned / "model", "again", "en")
+    assert (status, len(printed.splitlines())) == (0, 4), said
+    assert "test problems of again" in said
+    assert "has trained on" not in said
 
 
 def test_more_than_two_sides_are_each_set_against_the_first(mile):
