@@ -85,3 +85,8 @@ def test_a_workbook_is_read_from_its_first_sheet_with_a_header(workbook):
 def test_an_unknown_sheet_is_refused_with_the_choices(workbook):
     with pytest.raises(MileError, match="Sheet, Week 3"):
         read_problems(workbook, sheet="Week 4")
+
+
+def test_the_apostrophe_that_guards_a_cell_from_a_spreadsheet_is_dropped(saved):
+    (problem,) = read_problems(saved("a.csv", "id,text,answer\n'=7,'-4 and 3 make what?,'-1\n"))
+    assert (problem.id, problem.text, problem.answer) == ("=7", "-4 and 3 make what?", -1)

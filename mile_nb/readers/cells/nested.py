@@ -29,7 +29,9 @@ def cell_text(value: Any) -> str:
         except (RecursionError, ValueError):
             return _TOO_DEEP
     text = f"{value:.15g}" if isinstance(value, float) else str(value).strip().strip("\0")
-    return "" if text.lower() in _EMPTY_MARKS else text
+    if text.lower() in _EMPTY_MARKS:
+        return ""
+    return re.sub(r"^'(?=\s*[=+@-])", "", text)  # the apostrophe that keeps a spreadsheet from running the cell
 
 
 def unpacked(cell: str) -> Any:
