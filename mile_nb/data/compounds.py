@@ -136,6 +136,7 @@ def _with_smaller_unit(number: Found, text: str, starts: _Starts) -> Found | Non
 # %% ../../nbs/toolkit/data/compounds.ipynb #34000ed5
 _LEADS_TO_RESTATEMENT = re.compile(r"(?:即|就是|相当于|等于|表示|意思是|[=(按照付]|价[的是为])[^\d,，。]{0,6}$|^ ?$")
 _DEFINED = re.compile("就?是|即|表示|相当于|=")  # as in 八折就是80%
+_HINT = re.compile(f".{{1,3}}折(?:{_DEFINED.pattern})")  # it gives way to the same discount in the story
 _ANOTHER_STEP = re.compile("[再又另还比仍获赚亏利甲乙]|然后|如果|基础|会员")
 _TAKES_OFF = re.compile(r"优惠|便宜|降|减|省")
 _OF_OTHERS = re.compile("的(?![价售])")  # as in 80%的人
@@ -150,8 +151,7 @@ def _restates(first: Found, second: Found, text: str) -> bool:
     if not any(in_tenths) or _ANOTHER_STEP.search(between) or _OF_OTHERS.match(text, second[2]):
         return False
     if all(in_tenths):
-        is_defined = "%" in text[first[1] : first[2]] or _DEFINED.match(text, second[2])
-        return first[0] == second[0] and bool(is_defined)
+        return first[0] == second[0] and bool(_DEFINED.match(text, second[2]))
     is_the_rest = first[0] + second[0] == 1 and _TAKES_OFF.search(between[-6:])
     return bool((first[0] == second[0] or is_the_rest) and _LEADS_TO_RESTATEMENT.search(between))
 
@@ -168,7 +168,8 @@ def _without_restatements(numbers: Sequence[Found], text: str) -> list[Found]:
             if "(" in text[start:end] and text.startswith(")", end):
                 end += 1
             kept[-1] = (value, start, end, kind)
-    return kept
+    in_use = [value for value, start, end, _ in kept if text[end - 1] == "折"]
+    return [number for number in kept if not (number[0] in in_use and _HINT.match(text, number[1], number[2]))]
 
 # %% ../../nbs/toolkit/data/compounds.ipynb #df859eec
 _SIGN_WORD = re.compile(

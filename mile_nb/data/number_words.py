@@ -193,7 +193,7 @@ _MEASURED = re.compile(MEASURE)
 _WITH_A_HALF = re.compile(f"{MEASURE}半")
 _SIGN = re.compile("(?:负|零下)$")
 _NOT_COUNTED = re.compile(
-    r"[月日号点时几多余来中路世折成季楼半大上送赠]|边形|棱[柱锥]|等[分奖]|好学|小学|工程|字[路架]|[边端侧旁地者数川]"
+    r"[月日号点时几多余来中路世折成季楼半大上送赠]|边形|棱[柱锥]|等[分奖]|好学|小学|工程|黄金周|期间|国庆|字[路架]|[边端侧旁地者数川]"
 )
 _ENDS_NUMBER = re.compile(r"[，。？,.?加减乘除和的]|$")
 

@@ -64,7 +64,8 @@ def labelled(text: str, equation: str, numbers: dict[str, str], id: str) -> Prob
     "A problem, unless the number reader takes its text otherwise than the story meant."
     filled = equation.removeprefix("~")
     for letter, written in numbers.items():
-        filled = filled.replace(letter, f"({written})" if "/" in written else written)
+        is_near_a_slash = "/" in written or "/" in equation  # without brackets, 1/a could be taken for a fraction
+        filled = filled.replace(letter, f"({written})" if is_near_a_slash else written)
     problem = Problem.from_text(text, filled, id=id)
     is_sound = problem.formula and not problem.defect and constants_in(problem.formula) <= constants_of(equation)
     return problem if is_sound else None
