@@ -87,12 +87,12 @@ def _config_of_result(folder: Path) -> _Record:
 def altered_part(folder: Path, model: _Record) -> str | None:
     "Which part of a model without a checksum is not as training wrote it, if that can be told."
     recorded = _config_of_result(folder)
-    if not (recorded or model.get("trained_on") or model["calibration"]):
+    if not (recorded or model.get("trained_on")):
         return None
     if not _is_as_learned(model["vocabulary"], fine_tuned=bool(model["config"].get("start_from"))):
         return "vocabulary"
     constants = model["constants"]
-    if {"1", "2", "100"} <= set(constants) and len(constants) > 3 and constants[:2] != ["1", "2"]:
+    if {"1", "2", "100"} <= set(constants[:4]) and len(constants) > 3 and constants[:2] != ["1", "2"]:
         return "list of constants"
     for name, value in model["config"].items():
         is_a_path = name in ("data", "teacher", "start_from", "pretrained")  # which may have moved
