@@ -12,7 +12,7 @@ import torch
 from course_notebooks import LESSONS
 
 from mile_nb import MileError, register_operator
-from mile_nb.course.checks.student_votes import candidates_of
+from mile_nb.course.checks.student_uses import candidates_of
 from mile_nb.course.exercises import Exercise, check_exercise, exercises_in, feedback_on
 
 GROUPS = ["formulas", "improvements", "mile", "own_problems", "rivals", "student", "text", "training"]
