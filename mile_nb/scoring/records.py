@@ -14,7 +14,6 @@ from typing import Any
 
 import pandas as pd
 
-from .pairing import compare as compare
 from .results import Result, read_result
 
 _PACKAGE = Path(str(files("mile_nb")))
