@@ -32,6 +32,7 @@ from .network import Network
 from .ranking.calibration import Calibration
 from .ranking.doubts import text_doubts
 from .ranking.ranker import join_members, rank
+from .ranking.samples import draw_candidates
 from .ranking.signs import unknown_share
 from .ranking.verifier import Verifier
 from .solution import Solution
@@ -173,6 +174,20 @@ class Solver:
         pairs = zip(solutions, ranked, strict=True)
         return [replace(each, candidates=tuple(found), calibration=self.calibration) for each, found in pairs]
 
+    def sample(self, text: str | Problem, n: int, temperature: float = 1.0, seed: int = 0) -> list[Candidate]:
+        "`n` formulas drawn at random from the model. A lower temperature keeps nearer to its favourite."
+        (problem,) = _as_problems([text])
+        readers = []
+        for member in self._singles():
+            if refusal := _refusal(member, problem):
+                raise DataError(f"cannot draw formulas: {refusal}")
+            readers.append((member.network, prepare(problem, member.vocabulary)))
+        return draw_candidates(readers, n=n, temperature=temperature, seed=seed)
+
+    def _singles(self) -> list["Solver"]:
+        "The solvers, each with one network, that this one consists of."
+        return [self]
+
     def without_verifier(self) -> "Solver":
         "The same model, ranking by its decoders' own probabilities."
         unverified = copy(self)
@@ -252,6 +267,9 @@ class _Ensemble(Solver):
     def _search(self, problems: Sequence[Problem], beam: int | None) -> list[Solution]:
         by_member = [member._solve_many(problems, beam) for member in self.members]
         return [_joined(solutions) for solutions in zip(*by_member, strict=True)]
+
+    def _singles(self) -> list[Solver]:
+        return [single for member in self.members for single in member._singles()]
 
     def without_verifier(self) -> Solver:
         return _Ensemble([member.without_verifier() for member in self.members])

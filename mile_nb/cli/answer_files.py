@@ -7,8 +7,6 @@ __all__ = ['Record', 'COLUMNS', 'solve_all', 'csv_lines', 'json_lines', 'check_n
 
 # %% ../../nbs/toolkit/cli/answer_files.ipynb #8df6675d
 import codecs
-import csv
-import io
 import sys
 from collections.abc import Iterable, Iterator, Sequence
 from contextlib import contextmanager, suppress
@@ -21,7 +19,7 @@ from tqdm import tqdm
 
 from ..data.problems import Problem
 from ..errors import DataError
-from ..files import make_folder, strict_json, write_atomically
+from ..files import csv_line, make_folder, strict_json, write_atomically
 from ..solver import Solver, solve_by_language
 
 # %% ../../nbs/toolkit/cli/answer_files.ipynb #6ce9f0d0
@@ -50,23 +48,15 @@ def _cell(value: object) -> object:
     if isinstance(value, list):
         entries = [entry["formula"] if isinstance(entry, dict) else entry for entry in value]
         value = "; ".join(str(entry) for entry in entries)
-    if isinstance(value, str) and value.lstrip().startswith(("=", "+", "-", "@")):
-        return f"'{value}"
     return value
-
-
-def _csv_line(cells: Iterable[object]) -> str:
-    line = io.StringIO()
-    csv.writer(line, lineterminator="\r\n").writerow(cells)  # it quotes only the characters of its line ending
-    return line.getvalue().removesuffix("\r\n") + "\n"
 
 
 def csv_lines(records: Iterable[Record], columns: Sequence[str] = COLUMNS) -> Iterator[str]:
     "The header, and a line for each record."
-    yield _csv_line(_cell(name) for name in columns)
+    yield csv_line(columns)
     for record in records:
         rounded = record | {"confidence": round(record["confidence"], 4)}
-        yield _csv_line(_cell(rounded.get(name)) for name in columns)
+        yield csv_line(_cell(rounded.get(name)) for name in columns)
 
 
 def json_lines(records: Iterable[Record]) -> Iterator[str]:

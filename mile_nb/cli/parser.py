@@ -141,6 +141,7 @@ def _train_flags(command: argparse.ArgumentParser) -> None:
         "--teacher", metavar="DIR", help="distil this model, by default with its data and architecture"
     )
     command.add_argument("--decoders", type=int, metavar="N", help="how many decoders vote (default: 1)")
+    command.add_argument("--labels", help="auto (default), or answers to hide the equations")
     command.add_argument("--epochs", type=int, metavar="N", help="default: the preset's")
     command.add_argument("--seed", type=int, metavar="N", help="default: 0")
     command.add_argument(

@@ -41,7 +41,10 @@ def _setting_value(name: str, text: str) -> Any:
     return _plain_value(text)  # which the config will refuse
 
 # %% ../../nbs/toolkit/cli/training.ipynb #ba83ea2d
-_SETTING_FLAGS = ("data", "fold", "encoder", "decoder", "preset", "teacher", "start_from", "decoders", "epochs", "seed")
+_SETTING_FLAGS = (
+    *("data", "fold", "labels", "encoder", "decoder", "preset"),
+    *("teacher", "start_from", "decoders", "epochs", "seed"),
+)
 
 
 def _config_of_source(role: str, model: str, out: str | None) -> "mile_nb.Config":
@@ -95,6 +98,8 @@ def _run_name(config: "mile_nb.Config") -> str:
     if config.fold is not None:
         words.append(f"fold{config.fold}")
     words += [config.encoder, config.decoder]
+    if config.labels == "answers":
+        words.append("answers")
     if config.teacher:
         words.append("student")
     if config.start_from:

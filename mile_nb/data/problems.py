@@ -119,8 +119,10 @@ def reason_to_skip(problem: Problem, constants: Collection[Fraction] = CONSTANTS
     "Why training must pass over a problem, or `None` if it is usable."
     if problem.defect:
         return problem.defect
-    if problem.formula is None:
-        return "it has no equation"
+    if problem.formula is None:  # training can still look for one (lesson 24)
+        if problem.answer is None:
+            return "it has no equation and no answer"
+        return None if problem.numbers else "its text has no number"
     missing = [value for value in constants_in(problem.formula) if value not in constants]
     if missing:
         written = ", ".join(format_value(value) for value in sorted(missing))

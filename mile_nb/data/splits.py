@@ -167,7 +167,10 @@ def _split_by_column(problems: Sequence[Problem]) -> _Parts:
 
 
 def _split_in_tenths(problems: Sequence[Problem]) -> _Parts:
-    sound = [problem for problem in problems if problem.formula and not problem.defect]
+    sound = [problem for problem in problems if problem.answer is not None and problem.numbers and not problem.defect]
+    with_equation = [problem for problem in problems if problem.formula and not problem.defect]
+    if len(with_equation) >= max(FEWEST_TO_SPLIT, len(sound) / 2):  # then formulas can be scored too
+        sound = with_equation
     if len(sound) < FEWEST_TO_SPLIT:
         return list(problems), [], []
     rest, test = part_twins(sound, _tenth(sound))

@@ -18,6 +18,7 @@ from ..data.numbers import Number
 from ..data.problems import Problem
 from ..data.splits import Dataset, hold_out, needed_constants
 from ..data.tokens import Token, Vocabulary
+from .hiding import hide_equations
 from .mixing import learnable, without_twins
 from .names import ALTERATIONS, DataName
 from .storybook.stories import tell_stories
@@ -157,6 +158,8 @@ def alter(data: Dataset, name: str) -> Dataset:
         altered = _test_on_hardest(data, new_name.hardest_by, new_name.test_share)
     elif name == "enriched":
         altered = _enriched(data)
+    elif name.startswith("equations-"):
+        altered = hide_equations(data, kept_share=float(name.removeprefix("equations-")))
     elif name == "stories":
         altered = _with_stories(data)
     else:

@@ -69,6 +69,7 @@ _GITHUB = "https://raw.githubusercontent.com/"
 _GSM8K = _GITHUB + "openai/grade-school-math/3101c7d5072418e28b9008a6636bde82a006892c/"
 _MATHQA = _GITHUB + "shaigue/mathqa/175079e579ae1948a80a948c4b00c43d082ddb2e/"
 _ASDIV = _GITHUB + "chaochun/nlu-asdiv-dataset/883f90a9a65bf00304ba8f37423910fe743abc47/"
+_WEAK12K = _GITHUB + "pass-lin/CMCTS/9250dcef1da3fcd80df4244885baf0f268675c8b/"
 _APE210K = _GITHUB + "Chenny0808/ape210k/52c52ebb517fdcd3dc69e908cc45f8bb0a121094/"
 SOURCES |= {
     "gsm8k/train.jsonl": (
@@ -94,6 +95,14 @@ SOURCES |= {
     "ape210k/valid.ape.json": (
         _APE210K + "data/valid.ape.json",
         "4dd04177b44ba930d4a318934fe8c0de9fb2c510825a27dd2129280c1a2a5df1",
+    ),
+    "weak12k/weekly12k_valid_clean.json": (
+        _WEAK12K + "data/Weak12K/weekly12k_valid_clean.json",
+        "ad0bddde63e8c4f658a34150ea6e3619c381320c3818654bf0797d934d82e1a0",
+    ),
+    "weak12k/weekly12k_test_clean.json": (
+        _WEAK12K + "data/Weak12K/weekly12k_test_clean.json",
+        "a785a0ecbc138c912d9bd67d47eecdfd3fed03f194d41957759763bd7dda8ec4",
     ),
 }
 

@@ -21,10 +21,11 @@ from . import benchmarks, public
 from .alterations import alter
 from .chinese import chinese_wide
 from .english import english, english_wide
+from .hiding import hide_equations, with_school_pi, without_equation
 from .names import DATASETS, DataName
 from .synthetic.reuse import reuse_dataset
 from .synthetic.starter import generate
-from ..errors import DataError
+from ..errors import DataError, check_choice
 from ..readers.reading import read_quietly
 
 # %% ../../nbs/toolkit/datasets/loading.ipynb #e61c55e6
@@ -68,6 +69,7 @@ _WITHOUT_FOLDS: dict[str, Callable[[], Dataset]] = {
     "gsm8k": benchmarks.gsm8k,
     "mathqa": benchmarks.mathqa,
     "ape5k": benchmarks.ape5k,
+    "weak12k": benchmarks.weak12k,
 }
 
 
@@ -89,12 +91,15 @@ def _load_named(name: DataName, fold: int | None) -> Dataset:
     return alter(data, name.alteration) if name.alteration else data
 
 
-def _load_own(source: Any, fold: int | None, options: dict[str, Any]) -> Dataset:
+def _load_own(source: Any, fold: int | None, labels: str, options: dict[str, Any]) -> Dataset:
     is_path = isinstance(source, str | PathLike)
     if is_path and not Path(source).expanduser().exists():
         raise DataError(f"no file or data set {str(source)!r}: give a path, or choose from {', '.join(DATASETS)}")
     problems = read_quietly(source, **options)
-    return split_own(str(source) if is_path else "DataFrame", problems, fold)
+    if labels == "answers":  # before the split, in which equations have a say
+        problems = [without_equation(problem) for problem in problems]
+    data = split_own(str(source) if is_path else "DataFrame", problems, fold)
+    return replace(data, constants=with_school_pi(data.constants, data.train))
 
 # %% ../../nbs/toolkit/datasets/loading.ipynb #e8a96567
 def is_named(source: object) -> bool:
@@ -103,10 +108,12 @@ def is_named(source: object) -> bool:
 
 
 @collector_paused()
-def load_dataset(name: Any, fold: int | None = None, **options: Any) -> Dataset:
+def load_dataset(name: Any, fold: int | None = None, *, labels: str = "auto", **options: Any) -> Dataset:
     "A data set by name, or from a file or a DataFrame with the `options` of `read_problems`: one split, or one fold."
+    check_choice("labels", labels, ("auto", "answers"), error=DataError)
     if not is_named(name):
-        return _load_own(name, fold, options)
+        return _load_own(name, fold, labels=labels, options=options)
     if any(value is not None for value in options.values()):
         raise DataError(f"{name} is not a file: leave out the options for reading one")
-    return _load_named(DataName.parse(name), fold)
+    data = _load_named(DataName.parse(name), fold)
+    return hide_equations(data) if labels == "answers" else data

@@ -8,6 +8,7 @@ __all__ = ['runs_folder', 'plan', 'estimate', 'data_of', 'train_run', 'unfinishe
 
 # %% ../../nbs/toolkit/experiments/runner.ipynb #cbe9150c
 import os
+import time
 from collections.abc import Sequence
 from dataclasses import replace
 from functools import cache, lru_cache, partial
@@ -26,7 +27,7 @@ from ..errors import DataError, check_choice
 from .catalogue import EXPERIMENTS
 from .cells import STUDY_PRESETS, Run, runs_of
 from .pool import Job, check_jobs, run_jobs
-from .probes import probe
+from .probes import found_formulas, probe
 from ..files import make_folder, write_json
 from ..model.config import Config
 from ..progress import say
@@ -137,8 +138,15 @@ def train_run(run: Run, folder: Path, results: Path) -> None:
             bert = miniature_bert(folder / "bert", _miniature_dataset("starter-zh").train)
             config = replace(config, pretrained=str(bert))
         data = data_of(run)
-        solver = train(config, out=folder / run.name, data=data, progress=not quick)
-        result = read_run(folder / run.name / "result.json")
+        out = folder / run.name
+        is_new = not out.exists()
+        started = time.process_time()
+        solver = train(config, out=out, data=data, progress=not quick)
+        result = read_run(out / "result.json")
+        if is_new:  # unlike `seconds`, this does not grow when the cores are shared
+            result["cpu_seconds"] = round(time.process_time() - started, 1)
+        if "rounds" in result:
+            result["formulas"] = found_formulas(out / "formulas.csv", data)
         result["config"]["teacher"] = run.config.teacher  # its name, where it was a path on this machine
         result["probes"] = probe(solver, data, result)
         if run.read_result(results) is None:  # another command may have filed one meanwhile

@@ -48,6 +48,9 @@ class Config:
 
     # The problems
     limit: _Count | None = None  # train on at most so many problems
+    labels: Literal["auto", "answers"] = "auto"  # use equations where there are any, or hide them all
+    rounds: _Index = 2  # of self-training, for the problems that have only an answer
+    method: Literal["self-training", "policy-gradient"] = "self-training"  # how those are learned after the rounds
     words: _Index = 2000  # Chinese words to learn; 0 reads single characters
     min_count: _Count = 2  # a rarer token is unknown
     operators: tuple[str, ...] = DEFAULT_OPERATORS
@@ -191,6 +194,9 @@ def _check_together(config: Config) -> None:
         raise ModelError("operators cannot be empty: list at least one")
     if config.trained_layers and not config.start_from and not (config.encoder == "bert" and config.frozen):
         raise ModelError("trained_layers is for a frozen pretrained model: set encoder=bert and frozen=True too")
+    is_plain = config.decoders == 1 and not (config.teacher or config.significance) and config.loss == "nll"
+    if config.method == "policy-gradient" and not is_plain:
+        raise ModelError("policy gradients train one decoder, with no teacher or other loss: leave method out")
     if config.encoder_size % 2:
         raise ModelError(f"encoder_size is shared by two directions: make it even, not {config.encoder_size}")
 

@@ -40,7 +40,7 @@ def own_split(solver: Solver, source: str, file_options: Mapping[str, Any]) -> D
     if asked.is_named or trained.is_named:
         return None
     try:
-        data = load_dataset(source, solver.config.fold, **file_options)
+        data = load_dataset(source, solver.config.fold, labels=solver.config.labels, **file_options)
     except DataError:  # such as a file that is too short to have the model's fold
         return None
     return data if has_trained_on(solver, data) else None

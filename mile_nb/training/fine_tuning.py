@@ -40,7 +40,10 @@ ARCHITECTURE = (
     *("graph_cell", "pretrained", "revision", "frozen", "pretrained_layer", "decoder_size", "memory_size", "attend"),
     *("decoders", "mask_rate", "mask_shape", "mask_mode", "significance", "reading"),
 )
-_OF_THE_RUN = ("data", "fold", "seed", "preset", "start_from", "teacher", "limit", *FINE_TUNING)
+_OF_THE_RUN = (
+    *("data", "fold", "seed", "preset", "start_from", "teacher", "limit", "labels", "rounds", "method"),
+    *FINE_TUNING,
+)
 
 
 def _check_architecture(config: Config, parent: Config) -> None:

@@ -28,7 +28,7 @@ from ..model.config import Config, amended
 from ..model.fingerprints import Fingerprint
 from ..progress import say
 from ..solver import Solver
-from .examples import extra_operators, training_problems
+from .examples import extra_operators, training_problems, with_equations_only
 from .fine_tuning import extend, inherit
 
 # %% ../../nbs/toolkit/training/initialisation.ipynb #1d9bdf40
@@ -89,6 +89,8 @@ def first_solver(
     config = amended(config, data=data.name, fold=data.fold)
 
     actions = Actions(config.operators, data.constants)
+    if begun:  # a run of format 1 learned from equations alone
+        data = with_equations_only(data)
     problems = training_problems(data, actions, limit=config.limit, term_order=config.term_order)
     if parent:
         solver = extend(parent, config, problems=problems, constants=data.constants)

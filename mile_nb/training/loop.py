@@ -98,7 +98,7 @@ class Trainer:
         self.accelerator = make_accelerator()
         self.rng = Random(config.seed)  # for batches and mutations
         self.batch_size = config.batch_size
-        self.targets = partial(
+        self.targets: Callable[..., tuple[Batch, Tensor, Tensor]] = partial(
             make_targets, solver.network.decoder, mutation=config.mutation, accelerator=self.accelerator
         )
         network = to_device(solver.network, self.accelerator.device)
@@ -195,12 +195,13 @@ def fit(
     progress: bool = True,
     checkpoint: Path | None = None,
     callbacks: Sequence[Callback] = (),
+    kind: type[Trainer] = Trainer,
 ) -> None:
     "Train a solver in place, and leave it with the weights of its best epoch on `valid`, or of its last."
     epochs = solver.config.epochs
     examples = prepare_all(problems, solver.vocabulary)
     steps = math.ceil(len(examples) / solver.config.batch_size)  # in one epoch
-    trainer = Trainer(solver, epochs * steps)
+    trainer = kind(solver, epochs * steps)
     is_main = trainer.accelerator.is_main_process  # of several processes, one shows progress and writes files
 
     so_far = resume(checkpoint, trainer)

@@ -62,7 +62,8 @@ def _differences(record: dict[str, Any], config: Config) -> list[str]:
     chosen = {"data", "encoder", "decoder", "preset", *their_given, *config.given}
     causes = [f"{name}={theirs[name]}" for name in ours if name in chosen and theirs[name] != ours[name]]
     if config.start_from and record["given"] is not None:  # there, a setting that is left out is the parent's
-        one_sided = (their_given ^ config.given) - {"fold", "seed", "limit", "teacher", *FINE_TUNING}
+        never_inherited = {"fold", "seed", "limit", "teacher", "labels", "rounds", "method", *FINE_TUNING}
+        one_sided = (their_given ^ config.given) - never_inherited
         causes += [f"{name} {'given' if name in their_given else 'inherited'}" for name in sorted(one_sided)]
     return causes
 
@@ -76,6 +77,8 @@ class RunFolder:
         self.checkpoint = self.path / "checkpoint.safetensors"
         self.start = self.path / "origin" / "start"
         self.teacher = self.path / "origin" / "teacher"
+        self.rounds = self.path / "rounds.json"
+        self.formulas = self.path / "formulas.csv"
         self._source: dict[str, Any] | None = None
         self._own_problems: Dataset | None = None
         self._record()
@@ -83,6 +86,14 @@ class RunFolder:
     @property
     def finished(self) -> bool:
         return (self.path / "result.json").is_file()
+
+    @property
+    def can_resume(self) -> bool:
+        has_progress = self.checkpoint.is_file() or self.rounds.is_file()
+        return has_progress and (self.start.is_dir() or self.lacks_its_problems)
+
+    def round_checkpoint(self, number: int) -> Path:
+        return self.start.with_name(f"round-{number}.safetensors")
 
     @property
     def lacks_its_problems(self) -> bool:
@@ -117,7 +128,8 @@ class RunFolder:
             if is_unchanged or self._source is None:
                 self._source = record["source"]
                 self._own_problems = load_problems(self.path)
-        return self._own_problems or load_dataset(self.config.data, self.config.fold, **file_options)
+        config = self.config
+        return self._own_problems or load_dataset(config.data, config.fold, labels=config.labels, **file_options)
 
     def began_with(self, data: Dataset) -> bool:
         record = self._record()
@@ -153,6 +165,7 @@ class RunFolder:
         if not self.checkpoint.is_file():
             write_json(self.path / "run.json", record)  # at once, so that the folder is known as a run's
         shutil.rmtree(self.start.parent, ignore_errors=True)
+        self.rounds.unlink(missing_ok=True)
         save_solver(solver, self.start)
         if solver.config.teacher:
             copy_model(solver.config.teacher, self.teacher)
@@ -160,7 +173,7 @@ class RunFolder:
 
     def tidy(self) -> None:
         "Remove what only an unfinished run needs, and what a killed write has left."
-        for path in [self.checkpoint, *self.path.glob(".*.part")]:
+        for path in [self.checkpoint, self.rounds, *self.path.glob(".*.part")]:
             path.unlink(missing_ok=True)
         shutil.rmtree(self.start.parent, ignore_errors=True)
 

@@ -17,6 +17,7 @@ from accelerate import Accelerator
 
 from ..data.problems import Problem
 from ..data.splits import Dataset
+from ..datasets.hiding import hide_equations
 from ..datasets.loading import load_dataset
 from ..errors import ModelError
 from ..files import write_json
@@ -30,13 +31,16 @@ from ..progress import say
 from ..scoring.evaluation import evaluate
 from ..scoring.results import read_run, run_record
 from ..solver import Solver
+from ..student.compatibility import check_teacher
+from .answers.policy import PolicyTrainer
+from .answers.rounds import find_formulas, labelled
 from .callbacks import Callback, check_callbacks
 from .confidence import fit_ranking
 from .earlier_runs import complete_folder
-from .examples import report_skipped, training_problems
+from .examples import report_skipped, training_problems, with_equations_only
 from .fine_tuning import fine_tuning_outcome, load_parent
 from .initialisation import first_solver
-from .loop import fit
+from .loop import Trainer, fit
 from .processes import all_agree, make_accelerator
 from .run_folder import RunFolder, save_solver
 from .teachers import attach_teachers, load_teachers
@@ -45,7 +49,9 @@ from .teachers import attach_teachers, load_teachers
 def _make_ready(solver: Solver, teachers: list[Solver], problems: list[Problem], data: Dataset, progress: bool) -> None:
     check_loss(solver.config.loss)
     solver.network.encoder.prepare([problem.text for problem in (*problems, *data.valid)], progress)
-    if teachers:
+    for teacher in teachers:
+        check_teacher(teacher.network.decoder, solver.network.decoder)
+    if teachers and all(problem.formula for problem in problems):  # or else they wait for the formulas
         attach_teachers(solver, teachers, problems=problems, progress=progress)
 
 
@@ -72,13 +78,45 @@ def _resumed_solver(run: RunFolder, data: Dataset, progress: bool) -> tuple[Solv
         complete_folder(run, data)
     solver = Solver.load(run.start)
     config = solver.config
+    if not run.rounds.is_file():  # it has no problem without an equation, or began in format 1 and left those out
+        data = with_equations_only(data)
     problems = training_problems(data, solver.network.decoder.actions, limit=config.limit, term_order=config.term_order)
     teachers = load_teachers(run.teacher) if config.teacher else []
     _make_ready(solver, teachers, problems=problems, data=data, progress=progress)
     return solver, problems
 
+# %% ../../nbs/toolkit/training/runs.ipynb #91f4be4f
+_Rounds = list[dict[str, float]]
+
+
+def _learn(
+    solver: Solver,
+    problems: list[Problem],
+    valid: Sequence[Problem],
+    run: RunFolder | None,
+    progress: bool,
+    callbacks: Sequence[Callback],
+) -> _Rounds:
+    "Train a solver in place, and give the rounds that came before its epochs."
+    config = solver.config
+    rounds: _Rounds = []
+    kind = Trainer
+    if not all(problem.formula for problem in problems):
+        findings = find_formulas(solver, problems, valid=valid, run=run, progress=progress)
+        rounds = findings.rounds
+        if config.method == "policy-gradient":
+            kind = PolicyTrainer
+        else:
+            problems = labelled(problems, findings.labels)
+        if config.teacher:
+            teachers = load_teachers(run.teacher if run and run.teacher.is_dir() else config.teacher)
+            attach_teachers(solver, teachers, problems=problems, progress=progress)
+    checkpoint = run.checkpoint if run else None
+    fit(solver, problems, valid=valid, progress=progress, checkpoint=checkpoint, callbacks=callbacks, kind=kind)
+    return rounds
+
 # %% ../../nbs/toolkit/training/runs.ipynb #1ca0bfda
-def _finish(solver: Solver, data: Dataset, run: RunFolder | None, seconds: float) -> None:
+def _finish(solver: Solver, data: Dataset, run: RunFolder | None, seconds: float, rounds: _Rounds) -> None:
     "Fit a trained solver's ranking and, given a folder, save it with its record. The run has taken `seconds` so far."
     started = time.perf_counter()
     evaluations = {}
@@ -91,6 +129,8 @@ def _finish(solver: Solver, data: Dataset, run: RunFolder | None, seconds: float
         evaluations["test"] = evaluate(solver, data.test)
     seconds += time.perf_counter() - started
     record = run_record(solver, seconds, evaluations)
+    if rounds:
+        record["rounds"] = rounds
     record["weights_checksum"] = weights_checksum(run.path)
     if solver.config.teacher:
         record["teacher_checksum"] = weights_checksum(run.teacher)
@@ -107,7 +147,7 @@ def _finished_solver(folder: Path) -> Solver:
 # %% ../../nbs/toolkit/training/runs.ipynb #623162a4
 def _check_all_see_the_same(run: RunFolder, accelerator: Accelerator) -> None:
     checkpoint = zlib.crc32(run.checkpoint.read_bytes()) if run.checkpoint.is_file() else -1
-    if not all_agree(accelerator, [int(run.finished), checkpoint]):
+    if not all_agree(accelerator, [int(run.finished), int(run.rounds.is_file()), checkpoint]):
         raise ModelError(
             f"the processes see different contents in {run.path}, so the run cannot resume: "
             "put it on a shared disk, or copy it from the first machine to the others"
@@ -135,14 +175,18 @@ def train(
     if data is None:
         options = file_options or {}  # those of `read_problems`
         with accelerator.main_process_first():  # one process downloads and fills caches, and the others find them
-            data = run.problems(options) if run else load_dataset(config.data, config.fold, **options)
+            if run:
+                data = run.problems(options)
+            else:
+                data = load_dataset(config.data, config.fold, labels=config.labels, **options)
+    elif config.labels == "answers":
+        data = hide_equations(data)
 
     with run.claimed(data, lock=is_main) if run else nullcontext():
         if run and run.finished:
             return _finished_solver(run.path)
-        checkpoint = run.checkpoint if run else None
         with accelerator.main_process_first():
-            if run and run.checkpoint.is_file() and (run.start.is_dir() or run.lacks_its_problems):
+            if run and run.can_resume:
                 solver, problems = _resumed_solver(run, data, progress)
             else:
                 solver, problems = starting_solver(config, data, progress)
@@ -150,10 +194,11 @@ def train(
                     run.begin(solver, data)
         seconds = time.perf_counter() - started
 
-        fit(solver, problems, valid=data.valid, progress=progress, checkpoint=checkpoint, callbacks=callbacks)
+        rounds = _learn(solver, problems, valid=data.valid, run=run, progress=progress, callbacks=callbacks)
         if config.start_from and is_main:
             say(fine_tuning_outcome(solver.history, len(data.valid)))
         seconds += solver.history[-1]["seconds"]  # which counts the epochs before an interruption too
-        _finish(solver, data, run=run if is_main else None, seconds=seconds)
+        seconds += sum(entry["seconds"] for entry in rounds)
+        _finish(solver, data, run=run if is_main else None, seconds=seconds, rounds=rounds)
     accelerator.wait_for_everyone()
     return solver

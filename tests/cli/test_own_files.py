@@ -39,7 +39,7 @@ def test_five_problems_train_and_their_constant_is_added(mile):
     assert json.loads(out)["total"] == 5 and "trained on this file" in said
 
 
-def test_a_file_without_equations_is_refused_with_the_cause(mile):
+def test_a_file_without_equations_or_answers_is_refused_with_the_cause(mile):
     Path("in.txt").write_text(BAKER.text)
     status, _, said = mile("train", "--data", "in.txt", "--out", "run")
     assert status == 2 and "no equation" in said

@@ -15,7 +15,7 @@ from mile_nb import MileError, register_operator
 from mile_nb.course.checks.student_uses import candidates_of
 from mile_nb.course.exercises import Exercise, check_exercise, exercises_in, feedback_on
 
-GROUPS = ["formulas", "improvements", "mile", "own_problems", "rivals", "student", "text", "training"]
+GROUPS = ["answers", "formulas", "improvements", "mile", "own_problems", "rivals", "student", "text", "training"]
 EXERCISES = {f"{group}.{key}": exercise for group in GROUPS for key, exercise in exercises_in(group).items()}
 
 

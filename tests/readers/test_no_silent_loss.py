@@ -94,7 +94,7 @@ def test_bad_xml_is_refused_with_its_cause(tmp_path, content, cause):
 
 
 def test_many_bad_rows_are_counted_by_kind(tmp_path, mile):
-    rows = [f"Add {size} and 1.,,B{size}" for size in range(40)] + ["Add 2 and 1.,,3"] * 30
+    rows = [f"Add {size} and 1.,,B{size}" for size in range(40)] + ["Add 2 and 1.,,"] * 30
     (tmp_path / "bad.csv").write_text("\n".join(["question,equation,answer", *rows]))
     _, printed, _ = mile("data", "bad.csv")
     assert len(printed.splitlines()) < 12
