@@ -26,7 +26,7 @@ LAYERS = [  # a part may import those of its own row, and of the rows below
     ["readers"],
     ["data"],
     ["formulas"],
-    ["devices", "cache", "edition", "files", "errors", "progress"],
+    ["devices", "cache", "files", "errors", "progress"],
 ]
 DEPTH = {part: depth for depth, parts in enumerate(LAYERS) for part in parts}
 
@@ -44,22 +44,33 @@ def edges():
     for path in (ROOT / "mile_nb").rglob("[!_]*.py"):
         *package, _ = parts = path.relative_to(ROOT).with_suffix("").parts
         for name in imports(ast.walk(ast.parse(path.read_text("utf-8"))), ".".join(package)):
-            yield parts[1], name
+            yield ".".join(parts), name
+
+
+def part_of(module):
+    return module.split(".")[1]
 
 
 def test_imports_point_down_the_layers():
-    own = {(part, name.split(".")[1]) for part, name in edges() if name.startswith("mile_nb.")}
+    own = {(part_of(module), part_of(name)) for module, name in edges() if name.startswith("mile_nb.")}
     assert ("training", "student") in own and not [edge for edge in own if DEPTH[edge[0]] > DEPTH[edge[1]]]
     assert not own & {("encoders", "decoders"), ("decoders", "encoders")}
 
 
-def test_no_parts_import_each_other_in_a_circle():
-    needs = {part: set() for part in DEPTH}
-    for part, name in edges():
-        if name.startswith("mile_nb.") and (other := name.split(".")[1]) != part:
-            needs[part].add(other)
+def test_no_modules_import_each_other_in_a_circle():
+    """Imports inside a function, or only for a type, count too."""
+    needs = {module: set() for module, _ in edges()}
+    for module, name in edges():
+        needs[module] |= {other for other in needs if f"{name}.".startswith(f"{other}.")}
     order = list(TopologicalSorter(needs).static_order())  # raises, and names the circle, if there is one
-    assert order.index("solver") < order.index("training")
+    assert order.index("mile_nb.solver") < order.index("mile_nb.training.runs")
+
+
+def test_the_map_for_contributors_has_these_layers():
+    table = (ROOT / "CONTRIBUTING.md").read_text("utf-8").split("| package | job |")[1].split("\n\n")[0]
+    rows = [re.findall(r"`(\w+)`", line.split("|")[1]) for line in table.splitlines()[2:]]
+    assert rows == LAYERS
+    assert set(DEPTH) == {part_of(module) for module, _ in edges()}
 
 
 def test_the_toolkit_mirrors_the_package():
@@ -76,7 +87,7 @@ def test_no_folder_of_code_has_more_than_14_files():
 
 
 def test_formulas_need_no_torch():
-    assert not [name for part, name in edges() if part == "formulas" and name.startswith("torch")]
+    assert not [name for module, name in edges() if part_of(module) == "formulas" and name.startswith("torch")]
 
 
 def test_a_lesson_imports_no_later_lesson():
