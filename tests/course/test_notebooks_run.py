@@ -67,6 +67,8 @@ def test_a_page_runs_and_each_exercise_fails_blank_and_passes_solved(path, cours
     if path.stem == "14_pretrained_encoder":
         need_download("sentence-transformers/all-MiniLM-L6-v2")
     notebook = read(path)
+    for cell in notebook.cells:  # as the lesson on real problems tells a reader without the data
+        cell.source = cell.source.replace('DATA = "math23k"\nEPOCHS = 4', 'DATA = "starter-zh"\nEPOCHS = 1')
     checks = []
     for check, solution in exercises_of(notebook):
         check_again = new_code_cell(check.source)
