@@ -13,7 +13,7 @@ from dataclasses import MISSING, InitVar, asdict, dataclass, field, fields
 from functools import cache
 from itertools import takewhile
 from pathlib import Path
-from typing import Annotated, Any, Literal, get_type_hints
+from typing import TYPE_CHECKING, Annotated, Any, Literal, get_type_hints
 
 from pydantic import Field, JsonValue, TypeAdapter, ValidationError
 
@@ -41,7 +41,10 @@ class Config:
     encoder: str = "lstm"
     decoder: str = "mile"
     preset: str = "laptop"
-    given: InitVar[frozenset[str]] = frozenset()  # no setting, but the names of those that were chosen by hand
+    if TYPE_CHECKING:
+        given: frozenset[str] = frozenset()  # no setting, but the names of those that were chosen by hand
+    else:
+        given: InitVar[frozenset[str]] = frozenset()  # which `replace` hands on, and `asdict` leaves out
     fold: _Index | None = None
     seed: _Index = 0
     start_from: str | None = None  # fine-tune this model, with its architecture and, unless given, its other settings

@@ -133,6 +133,10 @@ def _best_for_data(data: str) -> dict[str, Any]:
 
 # %% ../../nbs/toolkit/model/presets.ipynb #4eda77ba
 FINE_TUNING = {"epochs": 20, "batch_size": 16, "learning_rate": 1e-3, "schedule": "linear", "min_count": 1}
+NEVER_INHERITED = (
+    *("data", "fold", "seed", "preset", "start_from", "teacher", "limit", "labels", "rounds", "method"),
+    *FINE_TUNING,
+)
 
 
 def preset_settings(preset: str, *, data: str, encoder: str, decoder: str, student: bool) -> dict[str, Any]:

@@ -21,7 +21,7 @@ from ..devices import choose_device, to_device, to_host
 from ..errors import ModelError
 from ..model.building import build_network
 from ..model.config import Config, amended
-from ..model.presets import FINE_TUNING, improvements
+from ..model.presets import NEVER_INHERITED, improvements
 from ..model.storage import read_ensemble
 from ..network import Network
 from ..solver import Solver
@@ -39,10 +39,6 @@ ARCHITECTURE = (
     *("encoder", "decoder", "operators", "embedding_size", "cues", "encoder_size", "layers", "sum_directions"),
     *("graph_cell", "pretrained", "revision", "frozen", "pretrained_layer", "decoder_size", "memory_size", "attend"),
     *("decoders", "mask_rate", "mask_shape", "mask_mode", "significance", "reading"),
-)
-_OF_THE_RUN = (
-    *("data", "fold", "seed", "preset", "start_from", "teacher", "limit", "labels", "rounds", "method"),
-    *FINE_TUNING,
 )
 
 
@@ -66,7 +62,7 @@ def inherit(config: Config, parent: Config) -> Config:
     settings = asdict(parent)
     if config.preset == "best" and parent.preset != "best":
         settings |= improvements(parent.decoder) | {"beam": config.beam}
-    settings |= {name: getattr(config, name) for name in (*_OF_THE_RUN, *config.given)}
+    settings |= {name: getattr(config, name) for name in (*NEVER_INHERITED, *config.given)}
     settings |= {name: getattr(parent, name) for name in ARCHITECTURE}
     settings["extra"] = parent.extra | config.extra  # a reader's own parts may take their sizes from it
     settings["trained_layers"] = max(config.trained_layers, parent.trained_layers)

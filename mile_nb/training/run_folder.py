@@ -22,7 +22,7 @@ from ..errors import ModelError
 from ..files import check_free, check_schema, file_checksum, locked, write_json
 from ..model.config import Config, stored_config
 from ..model.migrations import RUN_FORMAT, read_run_file
-from ..model.presets import FINE_TUNING
+from ..model.presets import NEVER_INHERITED
 from ..model.storage import copy_model
 from ..model.stored_problems import load_problems, save_problems
 from ..progress import say
@@ -62,8 +62,7 @@ def _differences(record: dict[str, Any], config: Config) -> list[str]:
     chosen = {"data", "encoder", "decoder", "preset", *their_given, *config.given}
     causes = [f"{name}={theirs[name]}" for name in ours if name in chosen and theirs[name] != ours[name]]
     if config.start_from and record["given"] is not None:  # there, a setting that is left out is the parent's
-        never_inherited = {"fold", "seed", "limit", "teacher", "labels", "rounds", "method", *FINE_TUNING}
-        one_sided = (their_given ^ config.given) - never_inherited
+        one_sided = (their_given ^ config.given) - set(NEVER_INHERITED)
         causes += [f"{name} {'given' if name in their_given else 'inherited'}" for name in sorted(one_sided)]
     return causes
 
