@@ -10,8 +10,7 @@ import re
 from collections.abc import Mapping, Sequence
 from fractions import Fraction
 
-from .digits import Found
-from .number_words import MEASURE, SCALES, chinese_numeral, english_whole
+from .number_words import MEASURE, SCALES, Found, chinese_numeral, english_whole
 from .written_forms import PARTS
 from ..formulas.literals import plain_kind
 

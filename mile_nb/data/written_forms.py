@@ -11,8 +11,7 @@ from collections.abc import Callable
 from fractions import Fraction
 from functools import cache, partial
 
-from .digits import Found
-from .number_words import chinese_numeral, english_whole, without_hyphens
+from .number_words import Found, chinese_numeral, english_whole, without_hyphens
 from ..errors import FormulaError
 from ..formulas.literals import Reading, plain_digits, plain_kind, read_literal
 

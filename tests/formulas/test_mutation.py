@@ -9,7 +9,7 @@ from random_formulas import formulas_with_values
 
 from mile_nb import Formula, MileError, register_operator
 from mile_nb.formulas.mutation import MAX_VARIANTS, canonical_form, sample_mutation, training_targets
-from mile_nb.formulas.regrouping import rebracket, regroup, reorder
+from mile_nb.formulas.targets import rebracket, regroup, reorder
 
 CLUB = Formula.from_infix("(4+6+8)*(4+6+8-1)/2")
 LONG_SUM = Formula.from_infix("+".join(map(str, range(60))))

@@ -7,8 +7,7 @@ import pytest
 from mile_nb.errors import ModelError
 from mile_nb.formulas.formula import Formula
 from mile_nb.formulas.mutation import training_targets
-from mile_nb.formulas.regrouping import regroup
-from mile_nb.formulas.targets import MUTATIONS, targets_for
+from mile_nb.formulas.targets import MUTATIONS, regroup, targets_for
 
 LABEL = Formula.from_infix("(4 + 6 + 8) * (9 - 3)")
 
