@@ -81,9 +81,20 @@ def read_xml(text: str, columns: Columns) -> list[Row]:
     return entry_rows([(f"item {number}", entry) for number, entry in enumerate(entries, 1)], columns)
 
 # %% ../../nbs/toolkit/readers/records.ipynb #7e309e0b
+def _with_decimals(kind: Any) -> Any:
+    "An Arrow type with texts in place of its floats of 32 bits, so that 3.33 does not become 3.3299999237."
+    import pyarrow  # slow to import
+
+    if pyarrow.types.is_struct(kind):
+        return pyarrow.struct([field.with_type(_with_decimals(field.type)) for field in kind])
+    if pyarrow.types.is_list(kind) or pyarrow.types.is_large_list(kind) or pyarrow.types.is_fixed_size_list(kind):
+        return pyarrow.large_list(_with_decimals(kind.value_type))
+    return pyarrow.string() if kind == pyarrow.float32() else kind
+
+
 def read_parquet(content: bytes, columns: Columns) -> list[Row]:
     "The rows of a Parquet file."
-    from pyarrow import ArrowException, parquet  # slow to import
+    from pyarrow import ArrowException, Table, parquet, schema  # slow to import
 
     too_large = DataError(f"it is too large: the limits are {_MOST_ROWS:,} rows and 1 GB once unpacked")
     entries: list[Any] = []
@@ -94,12 +105,13 @@ def read_parquet(content: bytes, columns: Columns) -> list[Row]:
             raise too_large
         if any(file.schema.column(index).path.count(".") > _DEEPEST for index in range(len(file.schema))):
             raise DataError(f"it is nested too deeply: the limit is {_DEEPEST} levels")
+        as_written = schema([field.with_type(_with_decimals(field.type)) for field in file.schema_arrow])
         size = 0
         for batch in file.iter_batches(batch_size=64):  # a repeated value is stored once, and unpacked each time
             size += batch.nbytes
             if size > _MOST_BYTES:
                 raise too_large
-            entries += batch.to_pylist()
+            entries += Table.from_batches([batch]).cast(as_written).to_pylist()
     except (ArrowException, OSError, ValueError) as error:
         raise DataError(f"it is not a readable Parquet file ({type(error).__name__}): save it again") from error
     return entry_rows([(f"row {number}", entry) for number, entry in enumerate(entries, 1)], columns)

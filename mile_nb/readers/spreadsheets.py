@@ -12,7 +12,7 @@ import warnings
 from typing import Any
 
 from ..errors import DataError
-from .cells.nested import cell_text
+from .cells.nested import cell_text, is_narrow
 from .columns import Columns
 from .tables import Line, Row, find_header, table_rows
 
@@ -67,6 +67,8 @@ def read_workbook(content: bytes, columns: Columns, sheet: str | None) -> list[R
 def read_frame(frame: Any, columns: Columns) -> list[Row]:
     "The rows of a DataFrame, each placed by its index."
     lines = [("the header", [str(name) for name in frame.columns])]
-    for index, *values in frame.itertuples(name=None):
+    # Iterating over a pandas column would widen its narrow floats.
+    by_column = [column.to_numpy() if is_narrow(column.to_numpy()) else column for _, column in frame.items()]
+    for index, *values in zip(frame.index, *by_column, strict=True):
         lines.append((f"index {index}", [cell_text(value) for value in values]))
     return table_rows(lines, columns)

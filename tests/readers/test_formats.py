@@ -2,6 +2,7 @@
 
 import json
 
+import numpy as np
 import pandas as pd
 import pytest
 from helpers import INPUTS
@@ -90,3 +91,20 @@ def test_an_unknown_sheet_is_refused_with_the_choices(workbook):
 def test_the_apostrophe_that_guards_a_cell_from_a_spreadsheet_is_dropped(saved):
     (problem,) = read_problems(saved("a.csv", "id,text,answer\n'=7,'-4 and 3 make what?,'-1\n"))
     assert (problem.id, problem.text, problem.answer) == ("=7", "-4 and 3 make what?", -1)
+
+
+@pytest.mark.parametrize("dtype", ["float32", "Float32", "float32[pyarrow]"])
+@pytest.mark.parametrize("is_parquet", [False, True])
+def test_a_float_of_32_bits_keeps_the_decimals_that_were_written(tmp_path, dtype, is_parquet):
+    source = pd.DataFrame({"text": [TEXT] * 4, "answer": pd.Series([3.33, 12345.67, 5, None], dtype=dtype)})
+    if is_parquet:
+        source.to_parquet(tmp_path / "class.parquet")
+        source = tmp_path / "class.parquet"
+    assert [problem.key for problem in read_problems(source)] == ["3.33", "12345.67", "5", ""]
+
+
+def test_floats_of_32_bits_keep_their_decimals_within_a_list(tmp_path):
+    frame = pd.DataFrame({"text": [TEXT], "options": [np.float32([1.1, 3.33])], "answer": ["B"]})
+    frame.to_parquet(tmp_path / "class.parquet")
+    for source in (frame, tmp_path / "class.parquet"):
+        assert read_problems(source)[0].key == "3.33"
