@@ -19,7 +19,6 @@ from typing import Any
 
 import torch
 from torch import Tensor
-from torch.overrides import TorchFunctionMode
 
 from .feedback import account_of, difference, kind_of, pattern, shown
 from ..errors import MileError
@@ -54,20 +53,6 @@ def _seeded(seed: int) -> Iterator[None]:
             random.setstate(python_state)
 
 
-class _CopyComputedTensors(TorchFunctionMode):
-    "Lets `deepcopy` copy a tensor that a module computed. Torch refuses, since the copy loses its history."
-
-    def __torch_function__(self, func: Any, types: Any, args: Any = (), kwargs: Any = None) -> Any:
-        if func is Tensor.__deepcopy__ and not args[0].is_leaf:
-            return args[0].detach().clone().requires_grad_()
-        return func(*args, **(kwargs or {}))
-
-
-def _copied(arguments: tuple[Any, ...]) -> tuple[Any, ...]:
-    with _CopyComputedTensors():
-        return deepcopy(arguments)
-
-
 def _outcome(function: Callable[..., Any], arguments: tuple[Any, ...], seed: int) -> Any:
     "The result of a call, or the error that it raises."
     with _seeded(seed), warnings.catch_warnings(action="ignore"):
@@ -79,7 +64,7 @@ def _outcome(function: Callable[..., Any], arguments: tuple[Any, ...], seed: int
 
 
 def _outcomes(function: Callable[..., Any], cases: Cases) -> list[Any]:
-    return [_outcome(function, _copied(arguments), seed) for seed, arguments in enumerate(cases)]
+    return [_outcome(function, deepcopy(arguments), seed) for seed, arguments in enumerate(cases)]
 
 # %% ../../nbs/toolkit/course/exercises.ipynb #e339eacd
 def _size(value: Any) -> int:
@@ -174,7 +159,7 @@ def _check_function(exercise: Exercise, attempt: Any, cases: Cases) -> str | Non
             return _report(exercise, fault, _details(exercise, cases[place], got[place], expected), cause)
 
     if exercise.keeps is not None:
-        arguments = _copied(cases[0])
+        arguments = deepcopy(cases[0])
         _outcome(attempt, arguments, seed=0)
         if not _alike(arguments[exercise.keeps], cases[0][exercise.keeps]):
             name = list(inspect.signature(exercise.reference).parameters)[exercise.keeps]
@@ -199,7 +184,7 @@ def feedback_on(exercise: Exercise, attempt: object) -> str:
         return _report(exercise, _NO_ANSWER)
     if exercise.cases is None:
         return _check_value(exercise, attempt) or "✓ Solved."
-    with _seeded(0):
+    with _seeded(0), torch.no_grad():  # a tensor that has a history cannot be copied
         cases = sorted(exercise.cases(), key=_size)
     return _check_function(exercise, attempt, cases) or "✓ Solved."
 

@@ -9,7 +9,7 @@ __all__ = ['compare', 'compare_leads']
 from collections.abc import Sequence
 
 from ..errors import DataError
-from .comparison import Difference, Table, difference_of_leads, difference_of_runs, outcome_tables
+from .comparison import Difference, Table, difference_of_runs, outcome_tables
 from .outcomes import Scored, outcomes_of, shared_evidence
 
 # %% ../../nbs/toolkit/scoring/pairing.ipynb #0b0d9129
@@ -27,10 +27,9 @@ def _lined_up(*sides: Scored | Sequence[Scored]) -> list[list[Table]]:
 
 def compare(a: Scored | Sequence[Scored], b: Scored | Sequence[Scored]) -> Difference:
     "The answer accuracy of `a` minus that of `b`. Each is an evaluation or a run's folder, or a list of them."
-    return difference_of_runs(*_lined_up(a, b))
+    return difference_of_runs(_lined_up(a, b))
 
 
 def compare_leads(after: Sequence[Scored], before: Sequence[Scored]) -> Difference:
     "How much one model's lead over another has grown. Each argument is the pair of their outcomes."
-    tables = _lined_up(*after, *before)
-    return difference_of_leads(tables[:2], tables[2:])
+    return difference_of_runs(_lined_up(*after, *before), signs=(1, -1, -1, 1))

@@ -19,6 +19,7 @@ from matplotlib.font_manager import fontManager
 
 from ..devices import to_host
 from ..formulas.canvas import FONT, can_draw
+from ..formulas.drawing import kind_of
 from ..formulas.palette import ACCENT, COLOURS, DIVERGING_MAP, INK, MODEL_COLOURS, SEQUENTIAL_MAP, tint
 
 # %% ../../nbs/toolkit/viz/plots.ipynb #e63f51a4
@@ -54,14 +55,8 @@ def panels(count: int = 1, width: float = 6, height: float = 2.8) -> list[Axes]:
     return list(axes[0])
 
 # %% ../../nbs/toolkit/viz/plots.ipynb #9f76f14a
-def _operand_kind(label: str) -> str | None:
-    if re.match(r"N\d", label):
-        return "number"
-    if re.match(r"M\d", label):
-        return "reference"
-    if label in ("1", "2", "π", "3.14", "100"):
-        return "constant"
-    return None
+def _kinds(labels: Sequence[str]) -> list[str]:
+    return [kind_of(re.split(r"[\s=:]", label)[0]) for label in labels]  # "N0 (6)" names a number too
 
 
 def _as_array(values: Any) -> Any:
@@ -72,11 +67,11 @@ def _as_array(values: Any) -> Any:
 # %% ../../nbs/toolkit/viz/plots.ipynb #c9d8fbb8
 def colour_operands(labels: Sequence[Any]) -> None:
     "Give tick labels that name constants, numbers or references their usual colours."
-    kinds = [_operand_kind(label.get_text()) for label in labels]
+    kinds = _kinds([label.get_text() for label in labels])
     if "number" not in kinds:
         return
     for label, kind in zip(labels, kinds, strict=True):
-        if kind:
+        if kind != "operator":
             label.set_bbox({"facecolor": tint(COLOURS[kind]), "edgecolor": "none", "pad": 1.5})
 
 # %% ../../nbs/toolkit/viz/plots.ipynb #a3a1a76f
@@ -117,10 +112,10 @@ def heat_map(
 def bars(values: Any, labels: Sequence[str], title: str, name: str = "probability", axes: Axes | None = None) -> None:
     "A bar for each label. Constants, numbers and references have their usual colours."
     axes = axes or panels(width=6, height=2.2)[0]
-    kinds = [_operand_kind(label) for label in labels]
+    kinds = _kinds(labels)
     colours = [tint(ACCENT, 0.8) for _ in labels]
     if "number" in kinds:
-        colours = [COLOURS[kind or "operator"] for kind in kinds]
+        colours = [COLOURS[kind] for kind in kinds]
     axes.bar(range(len(labels)), _as_array(values), color=colours)
     axes.set_xticks(range(len(labels)), legible(labels), rotation=90 if len(labels) > 12 else 0)
     axes.set(title=title, ylabel=name)

@@ -12,7 +12,6 @@ from typing import Any
 
 import matplotlib.pyplot as plt
 import numpy as np
-import pandas as pd
 from IPython.display import DisplayHandle
 from matplotlib.axes import Axes
 from numpy.typing import NDArray
@@ -44,15 +43,15 @@ def learning_curves(results: Mapping[str, Result]) -> None:
         epochs = [point["epoch"] for point in result["curve"]]
         losses = [point["loss"] for point in result["curve"]]
         loss_axes.plot(epochs, losses, **style)
-        if "valid" not in result:
-            continue
         scored = [point for point in result["curve"] if "valid_accuracy" in point]
         epochs = [point["epoch"] for point in scored]
         shares = [point["valid_accuracy"] for point in scored]
-        total = result["valid"]["total"]
-        low, high = _percent_bounds([(round(share * total), total) for share in shares])
-        accuracy_axes.plot(epochs, 100 * np.array(shares), **style)
-        accuracy_axes.fill_between(epochs, low, high, color=colour, alpha=0.12, linewidth=0)
+        if scored:
+            accuracy_axes.plot(epochs, 100 * np.array(shares), **style)
+        if "valid" in result:
+            total = result["valid"]["total"]
+            low, high = _percent_bounds([(round(share * total), total) for share in shares])
+            accuracy_axes.fill_between(epochs, low, high, color=colour, alpha=0.12, linewidth=0)
     loss_axes.set(xlabel="epoch", ylabel="training loss (nats a problem)")
     accuracy_axes.set(xlabel="epoch", ylabel="validation accuracy, greedy (%)")
     accuracy_axes.legend(*loss_axes.get_legend_handles_labels(), frameon=False, loc="lower right")
@@ -89,20 +88,15 @@ def _draw_bands(axes: Axes, bands: Sequence[Mapping[str, Any]], label: str, colo
     axes.vlines(said, low, high, color=colour, linewidth=1)
 
 
-def _draw_reliability(axes: Axes, title: str, lines: Mapping[str, Sequence[Mapping[str, Any]]]) -> None:
-    "Two lines of bands by their labels: the first in grey, and the second in colour."
-    axes.plot([0, 100], [0, 100], ":", color=GREY)
-    for (label, bands), colour in zip(lines.items(), (GREY, MODEL_COLOURS["mile"]), strict=True):
-        _draw_bands(axes, bands, label=label, colour=colour)
-    axes.set(title=title, xlabel="what the model said (%)", ylabel="answers that were right (%)")
-    axes.legend(frameon=False, loc="upper left")
-
-
 def corrections_chart(sets: Mapping[str, Mapping[str, Any]]) -> None:
     "For each set, how often answers were right against how sure the model was, under each of two corrections."
     all_axes = panels(len(sets), width=3.1 * len(sets), height=3.3)
     for axes, (title, lines) in zip(all_axes, sets.items(), strict=True):
-        _draw_reliability(axes, title, lines)
+        axes.plot([0, 100], [0, 100], ":", color=GREY)
+        for (label, bands), colour in zip(lines.items(), (GREY, MODEL_COLOURS["mile"]), strict=True):
+            _draw_bands(axes, bands, label=label, colour=colour)
+        axes.set(title=title, xlabel="what the model said (%)", ylabel="answers that were right (%)")
+        axes.legend(frameon=False, loc="upper left")
 
 
 def reliability_chart(parts: Mapping[str, Mapping[str, Any]]) -> None:
@@ -120,18 +114,10 @@ def live_curve() -> Callback:
 
     def redraw(event: EpochEvent) -> None:
         nonlocal has_been_shown
-        curve = pd.DataFrame(event.solver.history)
-        style: dict[str, Any] = {"color": decoder_colour(event.solver.config.decoder), "marker": "o"}
-        loss_axes, accuracy_axes = panels(2, width=8.5, height=2.6)
-        loss_axes.plot(curve["epoch"], curve["loss"], **style)
-        loss_axes.set_ylabel("training loss")
-        if "valid_accuracy" in curve:
-            accuracy_axes.plot(curve["epoch"], 100 * curve["valid_accuracy"], **style)
-        accuracy_axes.set_ylabel("validation accuracy (%)")
-        for axes in (loss_axes, accuracy_axes):
-            axes.set(xlabel="epoch", xlim=(-0.2, event.solver.config.epochs + 0.2))
-            axes.locator_params(axis="x", integer=True)
+        config = event.solver.config
+        learning_curves({config.decoder: {"config": vars(config), "curve": event.solver.history}})
         figure = plt.gcf()
+        plt.setp(figure.axes, xlim=(-0.2, config.epochs + 0.2))
         plt.close(figure)  # or else Jupyter would show every epoch's figure when the cell ends
         if has_been_shown:
             output.update(figure)

@@ -52,7 +52,7 @@ def test_two_equal_models_are_seldom_told_apart_by_three_seeds():
     verdicts = []
     for _ in range(300):
         ease = rng.uniform(0.2, 0.8, size=2000)
-        verdicts.append(difference_of_runs([three_seeds(ease)], [three_seeds(ease)]).verdict)
+        verdicts.append(difference_of_runs([[three_seeds(ease)], [three_seeds(ease)]]).verdict)
     assert verdicts.count("too close to tell") >= 0.93 * 300
 
 

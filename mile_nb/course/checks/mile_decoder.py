@@ -15,7 +15,7 @@ from typing import Any
 import torch
 from torch import Tensor, nn
 
-from .mile import slot_of
+from .mile import gated_update, slot_of
 from ..examples import BAKER, CLUB, small_encoder
 from ..exercises import Cases, Exercise
 from ..feedback import shown
@@ -42,13 +42,6 @@ def _operator_log_probs(
     return scores.log_softmax(0)
 
 
-def _rewritten(model: PlainNetworks, head: str, hidden: Tensor, old: Tensor, slip: str) -> Tensor:
-    inputs = torch.cat([old, hidden] if slip == "order" else [hidden, old])
-    gate = model.gate[head](inputs)
-    opening = {"no sigmoid": gate, "reversed gate": 1 - gate.sigmoid()}.get(slip, gate.sigmoid())
-    return old if slip == "no update" else torch.lerp(old, model.proposal[head](inputs), opening)
-
-# %% ../../../nbs/toolkit/course/checks/mile_decoder.ipynb #8d64ad31
 def _formula_log_probability(
     model: PlainNetworks, text: EncodedProblem, terms: Sequence[Sequence[str]], slip: str = ""
 ) -> Tensor:
@@ -71,7 +64,8 @@ def _formula_log_probability(
             choices = torch.stack(before if slip == "late update" else pool)
             log_prob = _scores(model.operand_query[head](hidden), choices).log_softmax(0)[slot]
             total = total + (log_prob.exp() if slip == "probability" else log_prob)
-            pool[slot] = _rewritten(model, head, hidden, pool[slot], slip=slip)
+            if slip != "no update":
+                pool = gated_update(model.proposal[head], model.gate[head], hidden, pool, slot, slip=slip)
 
         closing = pool if slip == "new slots" else before
         inputs = torch.cat([hidden, *(closing[slot] for slot in slots)])
@@ -118,7 +112,7 @@ EXERCISES["formula_log_probability"] = Exercise(
         ),
         "The gate is a bare linear layer, so it needs a sigmoid.": partial(_formula_log_probability, slip="no sigmoid"),
         "The gate weighs the proposal, and one minus the gate weighs the old vector.": (
-            partial(_formula_log_probability, slip="reversed gate")
+            partial(_formula_log_probability, slip="reversed")
         ),
         "The term is closed with the rewritten slots. Use the vectors from before the term.": (
             partial(_formula_log_probability, slip="new slots")
