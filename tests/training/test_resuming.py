@@ -274,7 +274,7 @@ def test_nobody_writes_into_a_folder_that_a_run_holds(few, trained, tmp_path):
 
 
 def test_a_run_that_was_overtaken_while_it_read_its_data_is_refused(few, tmp_path, monkeypatch):
-    def slow_reading(*arguments):
+    def slow_reading(*arguments, **options):
         train(tiny(seed=1), tmp_path, data=few, progress=False)
         return few
 
