@@ -12,19 +12,12 @@ from contextlib import suppress
 from ..data.batches import Example
 from ..errors import FormulaError
 from .trace import Step
-from ..formulas.drawing import SIGNS, as_text, svg_image
+from ..formulas.drawing import SIGNS, as_text, kind_of, svg_image
 from ..formulas.formula import Formula
-from ..formulas.operators import OPERATORS
 from ..formulas.palette import ACCENT, COLOURS, MUTED, PALE, tint
 from ..formulas.values import format_answer
 
 # %% ../../nbs/toolkit/explain/panels.ipynb #d8068a5b
-def _kind(name: str) -> str:
-    if name in OPERATORS or name == "END":
-        return "operator"
-    return {"N": "number", "M": "reference"}.get(name[0], "constant")
-
-
 def _bar(share: float, colour: str) -> str:
     style = f"display:inline-block;height:9px;width:{1 + 70 * share:.0f}px;background:{colour}"
     return f"<i style='{style}'></i> {share:.0%}"
@@ -40,7 +33,7 @@ def chip(name: str, value: str = "") -> str:
     label = SIGNS.get(name, name)
     if value:
         label += f" = {value}"
-    style = f"background:{tint(COLOURS[_kind(name)])};border-radius:4px;padding:0 4px"
+    style = f"background:{tint(COLOURS[kind_of(name)])};border-radius:4px;padding:0 4px"
     return f"<span style='{style}'>{as_text(label)}</span>"
 
 
@@ -103,7 +96,7 @@ def _choices(step: Step, values: dict[str, str]) -> str:
 
 # %% ../../nbs/toolkit/explain/panels.ipynb #cd3a2921
 def _pool(step: Step, values: dict[str, str]) -> str:
-    constants = [name for name in step.pool if _kind(name) == "constant"]
+    constants = [name for name in step.pool if kind_of(name) == "constant"]
     rows = []
     for name in step.pool[len(constants) :]:
         note = ""

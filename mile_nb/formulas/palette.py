@@ -18,7 +18,6 @@ WHITE = "#FFFFFF"
 
 ACCENT = "#6A51A3"  # attention, probabilities and other weights
 RIGHT = "#0072B2"  # what is correct or kept
-WRONG = "#D55E00"  # what is incorrect or dropped
 SERIES = ("#0072B2", "#D55E00", "#009E73", "#CC79A7", "#E69F00", "#56B4E9")  # for things with no colour of their own
 
 SEQUENTIAL_MAP = "Purples"  # matplotlib's colour map for values from zero upwards

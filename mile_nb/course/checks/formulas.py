@@ -15,7 +15,7 @@ from statistics import fmean
 from ..exercises import Exercise
 from ...formulas.formula import Formula
 from ...formulas.mutation import canonical_form, term_variants
-from ...formulas.terms import Constant, Num, Operand, Ref, Term
+from ...formulas.terms import Constant, Num, Term, operand_named
 
 EXERCISES: dict[str, Exercise] = {}
 
@@ -23,18 +23,10 @@ EXERCISES: dict[str, Exercise] = {}
 PlainTerms = Sequence[tuple[str, ...]]
 
 
-def _operand(name: str) -> Operand:
-    if name.startswith("N"):
-        return Num(int(name[1:]))
-    if name.startswith("M"):
-        return Ref(int(name[1:]))
-    return Constant(Fraction(name))
-
-
 def _formula(plain_terms: PlainTerms, numbers: Sequence[int] = (2, 3, 5, 7)) -> Formula:
     terms = []
     for symbol, *names in plain_terms:
-        terms.append(Term(symbol, tuple(map(_operand, names))))
+        terms.append(Term(symbol, tuple(map(operand_named, names))))
     return Formula(tuple(terms), tuple(map(Fraction, numbers)))
 
 
