@@ -40,6 +40,8 @@ def gsm8k() -> Dataset:
         problems = []
         for count, row in enumerate(_json_lines(path), 1):
             problem = make_problem({"text": row["question"], "answer": row["answer"]}, marks=".")
+            if not (problem.formula or problem.defect):  # too few to be worth rounds of self-training
+                problem = replace(problem, defect="it has no equation")
             problems.append(replace(problem, id=f"{path.stem}-{count}"))
         parts.append(problems)
     return _dataset("gsm8k", parts[0], test=parts[1], valid_count=250)

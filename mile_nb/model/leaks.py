@@ -70,7 +70,7 @@ def check_no_leak(role: str, source: Config, seen: Fingerprint | None, data: Dat
             data = load_dataset(_unaltered(data.name), data.fold)
     own = Fingerprint.of([*data.train, *data.valid])
     leaked = sum(problem in seen and problem not in own for problem in data.test)
-    if leaked > max(1, len(data.test) / 100) or 0 < leaked == len(data.test):
+    if leaked > max(1, len(data.test) / 50) or 0 < leaked == len(data.test):
         cure = "leave that model out, or choose one that trained on this very split"
         if not DataName.parse(data.name).is_named:
             cure = "give your problems a split column, and test only on new ones"

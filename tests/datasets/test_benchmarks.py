@@ -18,6 +18,7 @@ DIVISORS = 'question,equation\nSplit 48 and 36 evenly.,"gcd(48,36)"\nAdd 3 and 4
 def test_enough_problems_are_usable(public_data, name, usable, tested):
     data = load_dataset(name)
     assert len(data.usable()) >= usable
+    assert all(problem.formula for problem in data.usable())
     assert len(data.test) == tested
     assert not {problem.id for problem in data.test} & {problem.id for problem in (*data.train, *data.valid)}
 

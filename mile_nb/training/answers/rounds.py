@@ -174,7 +174,7 @@ class _Rounds:
         "Train the solver on the labels so far."
         labels = self.findings.labels
         problems = labelled(self.problems, labels, sure_only=True) or labelled(self.problems, labels)
-        checkpoint = self.run and self.run.round_checkpoint(number)
+        checkpoint = self.run.round_checkpoint(number) if self.run else None
         return _train_briefly(self.solver, problems, valid=valid, checkpoint=checkpoint, progress=self.progress)
 
 # %% ../../../nbs/toolkit/training/answers/rounds.ipynb #b79d87b5
@@ -206,5 +206,5 @@ def find_formulas(
             rounds.record(rounds.by_model(), report)
             solver.network.load_state_dict(start)
     if rounds.progress:
-        _name_the_rest(rounds.unlabelled, rounds.findings.labels, table=run and run.formulas)
+        _name_the_rest(rounds.unlabelled, rounds.findings.labels, table=run.formulas if run else None)
     return rounds.findings
