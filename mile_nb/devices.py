@@ -10,6 +10,7 @@ import os
 from collections.abc import Iterator
 from contextlib import contextmanager
 from typing import TypeVar
+from unittest.mock import patch
 
 import torch
 from torch import Tensor, nn
@@ -69,24 +70,10 @@ def choose_precision(device: torch.device, name: str | None = None) -> str:
 
 # %% ../nbs/toolkit/devices.ipynb #a264593b
 @contextmanager
-def environment(**variables: str | None) -> Iterator[None]:
-    "Set environment variables within a block. One that is given as `None` stays as it is."
-    before = {name: os.environ.get(name) for name in variables}
-    os.environ.update({name: value for name, value in variables.items() if value is not None})
-    try:
-        yield
-    finally:
-        for name, value in before.items():
-            if value is None:
-                os.environ.pop(name, None)
-            else:
-                os.environ[name] = value
-
-
-@contextmanager
 def using(device: str | None = None, precision: str | None = None) -> Iterator[None]:
     "Choose the device and the precision within a block. A device that is not there is refused at once."
-    with environment(MILE_DEVICE=device, MILE_PRECISION=precision):
+    chosen = {"MILE_DEVICE": device, "MILE_PRECISION": precision}
+    with patch.dict(os.environ, {name: value for name, value in chosen.items() if value is not None}):
         choose_device()
         yield
 

@@ -9,6 +9,7 @@ __all__ = []
 import argparse
 import copy
 import math
+import os
 import platform
 import sys
 import time
@@ -19,6 +20,7 @@ from importlib.metadata import version
 from pathlib import Path
 from tempfile import TemporaryDirectory
 from typing import Any
+from unittest.mock import patch
 
 import torch
 from torch import Tensor
@@ -27,7 +29,7 @@ import mile_nb
 from mile_nb.data.batches import collate, pad
 from mile_nb.data.splits import Dataset
 from mile_nb.datasets.synthetic.starter import generate
-from mile_nb.devices import choose_device, device_of, environment, to_device, to_host, using
+from mile_nb.devices import choose_device, device_of, to_device, to_host, using
 from mile_nb.encoders.miniature import miniature_bert
 from mile_nb.errors import MileError
 from mile_nb.model.config import Config
@@ -183,7 +185,11 @@ def check_device(device: torch.device) -> bool:
         precisions.remove("bf16")
 
     outcomes = []
-    with TemporaryDirectory(ignore_cleanup_errors=True) as folder, environment(MILE_CACHE=folder), using(device.type):
+    with (
+        TemporaryDirectory(ignore_cleanup_errors=True) as folder,
+        patch.dict(os.environ, MILE_CACHE=folder),
+        using(device.type),
+    ):
         models, data = _models(device, Path(folder))
         for name, config in models.items():
             print(name)

@@ -117,7 +117,7 @@ def _pool(step: Step, values: dict[str, str]) -> str:
 def _gate(chosen: str, gate: Sequence[float]) -> str:
     ordered = sorted(gate)
     outline = []
-    for x in range(0, 121, 4):
+    for x in range(0, 121, 6):
         value = ordered[round(x / 120 * (len(ordered) - 1))]
         outline.append(f"{x},{60 - 60 * value:.0f}")
     svg = (

@@ -20,7 +20,7 @@ from ..errors import DataError
 from ..files import write_atomically
 from ..formulas.formula import Formula
 from ..formulas.operators import use_extra_operators
-from ..formulas.terms import Constant, Num, Operand, Ref, Term
+from ..formulas.terms import Constant, Operand, Term, operand_named
 from .migrations import read_run_file
 
 _PARTS = ("train", "valid", "test")
@@ -54,16 +54,8 @@ def save_problems(folder: Path, data: Dataset) -> str:
     return hashlib.sha256(content).hexdigest()
 
 # %% ../../nbs/toolkit/model/stored_problems.ipynb #fb6b8562
-def _read_operand(text: str) -> Operand:
-    if text.startswith("N"):
-        return Num(int(text[1:]))
-    if text.startswith("M"):
-        return Ref(int(text[1:]))
-    return Constant(Fraction(text))
-
-
 def _read_formula(record: dict[str, Any]) -> Formula:
-    terms = [Term(operator, tuple(map(_read_operand, operands))) for operator, *operands in record["terms"]]
+    terms = [Term(operator, tuple(map(operand_named, operands))) for operator, *operands in record["terms"]]
     use_extra_operators(term.operator for term in terms)
     return Formula(tuple(terms), tuple(map(Fraction, record["values"])))
 

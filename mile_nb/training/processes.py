@@ -55,16 +55,6 @@ def make_accelerator() -> Accelerator:
     return accelerator
 
 # %% ../../nbs/toolkit/training/processes.ipynb #50fc2a53
-@contextmanager
-def _without_onednn() -> Iterator[None]:
-    was_enabled = torch.backends.mkldnn.enabled
-    torch.backends.mkldnn.enabled = False  # type: ignore[assignment]
-    try:
-        yield
-    finally:
-        torch.backends.mkldnn.enabled = was_enabled
-
-
 def _lstm_in_bf16(lstm: nn.LSTM, inputs: Any, hx: Any = None) -> Any:
     if hx is not None or not isinstance(inputs, Tensor):  # a decoder's single step, or a packed sequence
         return nn.LSTM.forward(lstm, inputs, hx)
@@ -101,7 +91,7 @@ def cpu_kernels(accelerator: Accelerator, network: nn.Module) -> AbstractContext
     if accelerator.device.type != "cpu":
         return nullcontext()
     if accelerator.mixed_precision != "no":
-        return _without_onednn()
+        return torch.backends.mkldnn.flags(enabled=False, allow_tf32=None)
     if choose_precision(accelerator.device) == "lstm-bf16":
         return _large_parts_in_bf16(network)
     return nullcontext()
