@@ -32,7 +32,7 @@ def language(text: str) -> str:
             continue
         if is_chinese(piece):
             chinese_characters += len(piece)
-        else:
+        elif len(piece) > 1:  # a single letter names an unknown, in any language
             other_words += 1
     return "zh" if chinese_characters > other_words else "en"
 

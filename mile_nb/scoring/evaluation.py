@@ -63,7 +63,7 @@ def seen_remark(scores: Mapping[str, Any]) -> str:
 
 def _in_other_language(solution: Solution, own_language: str) -> bool:
     text = solution.problem.text
-    has_words = any(character.isalpha() for character in text)
+    has_words = any(text[place : place + 2].isalpha() for place in range(len(text) - 1))  # two letters in a row
     return has_words and not solution.computed and language(text) != own_language
 
 

@@ -35,14 +35,21 @@ from .fine_tuning import extend, inherit
 PRETRAINED = {"zh": "google-bert/bert-base-chinese", "en": "sentence-transformers/all-MiniLM-L6-v2"}
 
 
+def _refuse_pretrained_settings(config: Config) -> None:
+    usual = Config(preset=config.preset)
+    for name in ("pretrained", "revision", "pretrained_layer"):
+        value = getattr(config, name)
+        if value not in (None, getattr(usual, name)):
+            raise ModelError(f"{name}={value} is for a pretrained model: set encoder=bert too, or leave it out")
+
+
 def _pin_pretrained(config: Config, problems: Sequence[Problem], begun: bool) -> Config:
     name = config.pretrained
     if name and Path(name).expanduser().is_dir():
         name = str(Path(name).expanduser().resolve())
     layer = config.pretrained_layer
-    by_hand = not begun and layer not in (None, Config(preset=config.preset).pretrained_layer)
-    if by_hand and config.encoder in ("lstm", "gru", "graph"):
-        raise ModelError(f"pretrained_layer={layer} is for a pretrained model: set encoder=bert too, or leave it out")
+    if config.encoder in ("lstm", "gru", "graph") and not begun:
+        _refuse_pretrained_settings(config)
     if config.encoder != "bert":
         return amended(config, pretrained=name)
 

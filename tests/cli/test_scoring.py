@@ -7,7 +7,7 @@ from pathlib import Path
 
 import pytest
 
-from mile_nb import Config, Solver, evaluate, read_problems, train
+from mile_nb import Config, Problem, Solver, evaluate, read_problems, train
 from mile_nb.scoring.records import RESULTS
 
 NOUNS = ["plums", "cups", "hats", "pens", "eggs", "keys", "maps", "nuts", "toys", "jars"]
@@ -82,3 +82,7 @@ def test_problems_in_another_language_are_counted_and_named(mile):
     assert (json.loads(printed)["other_language"], remark in said) == (1, True)
     with pytest.warns(UserWarning, match="1 of these 3 problems are in English"):
         assert "reads Chinese" in str(evaluate(Solver.load("zh"), read_problems("mixed.csv")))
+
+
+def test_letters_that_name_unknowns_are_no_other_language():
+    assert evaluate(Solver.load("zh"), [Problem.from_text("A+B=9，B=2，A=．", answer=7)]).other_language == 0

@@ -160,5 +160,7 @@ def test_a_layer_that_the_model_lacks_is_refused_unless_a_preset_chose_it(tiny_b
         new_solver(tiny("bert", pretrained=tiny_bert, pretrained_layer=99), few.train, few.constants)
     with pytest.raises(MileError, match="pretrained_layer=99 is for a pretrained model"):
         new_solver(tiny(pretrained_layer=99), few.train, few.constants)
+    with pytest.raises(MileError, match=r"pretrained=.* is for a pretrained model"):
+        new_solver(tiny(pretrained=tiny_bert), few.train, few.constants)
     laptop = Config(encoder="bert", pretrained=tiny_bert)
     assert (laptop.pretrained_layer, new_solver(laptop, few.train, few.constants).config.pretrained_layer) == (8, 2)

@@ -29,7 +29,8 @@ from mile_nb.training.processes import make_accelerator
 @pytest.mark.parametrize("decoder", DECODERS)
 @pytest.mark.parametrize("encoder", [*ENCODERS, "bert"])
 def test_every_pair_trains_saves_loads_and_solves(encoder, decoder, few, tiny_bert, tmp_path):
-    config = tiny(encoder, decoder, epochs=2, batch_size=16, mutation="sample", pretrained=tiny_bert)
+    pretrained = tiny_bert if encoder == "bert" else None
+    config = tiny(encoder, decoder, epochs=2, batch_size=16, mutation="sample", pretrained=pretrained)
     solver = train(config, tmp_path, data=few, progress=False)
     assert solver.history[1]["loss"] < solver.history[0]["loss"]
     loaded = Solver.load(tmp_path)

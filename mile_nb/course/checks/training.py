@@ -274,19 +274,20 @@ EXERCISES["count_outcomes"] = Exercise(
 )
 
 # %% ../../../nbs/toolkit/course/checks/training.ipynb #8db9f177
-def _when_sure(confidences: list[float], right: list[bool], threshold: float, slip: str = "") -> tuple[float, float]:
-    answered = [is_right for confidence, is_right in zip(confidences, right, strict=True) if confidence >= threshold]
-    return len(answered) / len(right), sum(answered) / len(right if slip == "all" else answered)
+def _seen_and_new(right: list[bool], seen: list[bool], slip: str = "") -> tuple[float, float]:
+    on_seen = [is_right for is_right, is_seen in zip(right, seen, strict=True) if is_seen]
+    on_new = [is_right for is_right, is_seen in zip(right, seen, strict=True) if not is_seen]
+    if slip == "all":
+        return sum(on_seen) / len(right), sum(on_new) / len(right)
+    return sum(on_seen) / len(on_seen), sum(on_new) / len(on_new)
 
 
-EXERCISES["when_sure"] = Exercise(
-    reference=_when_sure,
-    cases=lambda: [([0.9, 0.2], [True, False], 0.5), ([0.95, 0.8, 0.9, 0.3], [True, False, True, True], 0.8)],
-    hint="the two shares have different denominators",
+EXERCISES["seen_and_new"] = Exercise(
+    reference=_seen_and_new,
+    cases=lambda: [([True, False], [True, False]), ([True, True, False, True, False], [True] * 3 + [False] * 2)],
+    hint="the two accuracies have different denominators",
     mistakes={
-        "The accuracy is divided by all the problems, and not by those answered.": partial(_when_sure, slip="all"),
-        "A confidence that equals the threshold is enough.": (
-            lambda confidences, right, threshold: _when_sure(confidences, right, threshold + 1e-9)
-        ),
+        "Each count is divided by all the problems, and not by those of its kind.": partial(_seen_and_new, slip="all"),
+        "The accuracy on the seen wordings comes first.": lambda right, seen: _seen_and_new(right, seen)[::-1],
     },
 )
