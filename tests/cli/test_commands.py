@@ -51,6 +51,6 @@ def test_a_model_is_scored_on_its_own_fold_however_the_data_was_altered(mile, pu
 
 def test_bench_measures_every_model(mile):
     record = json.loads(mile("bench", "--data", "starter", "--preset", "quick", "--json")[1])
-    assert len(record["models"]) == 4 and [row["problems"] for row in record["growth"]] == [64, 640]
+    assert len(record["models"]) == 5 and [row["problems"] for row in record["growth"]] == [64, 640]
     assert all(row[key] > 0 for row in record["models"].values() for key in row if key != "terms_found")
     assert "GTS, quick size" in describe(record)
