@@ -32,7 +32,7 @@ from typing import Any
 import torch
 from accelerate import Accelerator
 from torch import Tensor, nn
-from torch.optim import AdamW
+from torch.optim import AdamW, Optimizer
 from torch.optim.lr_scheduler import LambdaLR
 from tqdm import tqdm
 
@@ -88,6 +88,19 @@ def make_targets(
     gold = pad([decoder.to_actions(formula) for formula in targets])  # [rows, steps], on the host
     return batch, gold, to_device(torch.tensor(weights), accelerator.device)
 
+# %% ../../nbs/lessons/10c_training.ipynb #1b52c424
+def _update_weights(optimizer: Optimizer, accelerator: Accelerator) -> bool:
+    "Take the optimiser's step, and say whether it was really taken."
+    scaler = accelerator.scaler
+    if scaler is None:
+        optimizer.step()
+        return True
+    # In fp16, the scaler skips a step that overflowed, and lowers its scale. That is the only sign of it,
+    # since Accelerate's `step_was_skipped` stays false with a fused optimiser.
+    scale_before = scaler.get_scale()
+    optimizer.step()
+    return bool(scaler.get_scale() >= scale_before)
+
 # %% ../../nbs/lessons/10c_training.ipynb #32636bbe
 class Trainer:
     "Holds what one optimiser step needs."
@@ -125,21 +138,9 @@ class Trainer:
             loss: Tensor = (losses * weights).sum()
             self.accelerator.backward(loss * self.accelerator.num_processes)  # which averages over the processes
         self.accelerator.clip_grad_norm_(self.network.parameters(), max_norm=5.0)
-        if self._update_weights():
+        if _update_weights(self.optimizer, self.accelerator):
             self.schedule.step()
         return loss.detach()
-
-    def _update_weights(self) -> bool:
-        "Take the optimiser's step, and say whether it was really taken."
-        scaler = self.accelerator.scaler
-        if scaler is None:
-            self.optimizer.step()
-            return True
-        # In fp16, the scaler skips a step that overflowed, and lowers its scale. That is the only sign of it,
-        # since Accelerate's `step_was_skipped` stays false with a fused optimiser.
-        scale_before = scaler.get_scale()
-        self.optimizer.step()
-        return bool(scaler.get_scale() >= scale_before)
 
     def epoch(self, examples: Sequence[Example], tick: Callable[[], object]) -> float:
         "Learn from every example once, and give the mean loss: NaN if the weights have been spoiled."
@@ -154,18 +155,6 @@ class Trainer:
             return math.nan
         return losses.mean().item()
 
-    @torch.no_grad()
-    def present_loss(self, examples: Sequence[Example]) -> float:
-        "The mean loss of the weights as they are, on at most 16 batches, without learning."
-        network = self.solver.network.eval()
-        rng = Random(0)
-        own_losses = []
-        for group in plan_batches(examples, self.batch_size, rng)[:16]:
-            chosen = [examples[index] for index in group]
-            batch, gold, weights = self.targets(chosen, rng=rng)
-            own_losses.append((network(batch, gold) * weights).sum())
-        return float(self.accelerator.reduce(torch.stack(own_losses)).mean())
-
 # %% ../../nbs/lessons/10c_training.ipynb #5d172915
 def best_epoch(history: Sequence[dict[str, float]]) -> dict[str, float]:
     "The entry whose weights are kept. Of two equal epochs the later wins, but epoch 0 must be beaten."
@@ -174,6 +163,19 @@ def best_epoch(history: Sequence[dict[str, float]]) -> dict[str, float]:
         return point.get("valid_accuracy", 0), point["epoch"] == 0, point["epoch"]
 
     return max(history, key=merit)
+
+
+@torch.no_grad()
+def _present_loss(trainer: Trainer, examples: Sequence[Example]) -> float:
+    "The mean loss of the weights as they are, on at most 16 batches, without learning."
+    network = trainer.solver.network.eval()
+    rng = Random(0)
+    own_losses = []
+    for group in plan_batches(examples, trainer.batch_size, rng)[:16]:
+        chosen = [examples[index] for index in group]
+        batch, gold, weights = trainer.targets(chosen, rng=rng)
+        own_losses.append((network(batch, gold) * weights).sum())
+    return float(trainer.accelerator.reduce(torch.stack(own_losses)).mean())
 
 
 def _end_epoch(solver: Solver, so_far: Progress, point: dict[str, float], valid: Sequence[Problem]) -> str:
@@ -207,7 +209,7 @@ def fit(
     so_far = resume(checkpoint, trainer)
     solver.history = so_far.history
     if solver.config.start_from and valid and not so_far.history:
-        start = {"epoch": 0, "loss": trainer.present_loss(examples), "seconds": 0.0}
+        start = {"epoch": 0, "loss": _present_loss(trainer, examples), "seconds": 0.0}
         _end_epoch(solver, so_far, point=start, valid=valid)
     epochs_done = int(so_far.history[-1]["epoch"]) if so_far.history else 0
     seconds_before = so_far.history[-1]["seconds"] if so_far.history else 0

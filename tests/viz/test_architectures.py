@@ -40,10 +40,11 @@ def test_only_the_parts_asked_for_are_lit(model, lit, expected):
 
 @pytest.mark.parametrize("model", ARCHITECTURES)
 def test_a_diagram_is_a_small_png_with_a_description(model):
-    image = architecture_image(model, lit="encoder")
+    part = ARCHITECTURES[model].parts[-1]
+    image = architecture_image(model, lit=part)
     assert image.data.startswith(b"\x89PNG")
     assert len(image.data) < 45_000
-    assert "encoder" in image.alt
+    assert f"Highlighted: {part}" in image.alt
 
 
 def test_an_unknown_model_is_refused_with_the_choices():

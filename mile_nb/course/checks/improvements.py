@@ -9,8 +9,7 @@ __all__ = ['EXERCISES']
 from collections.abc import Sequence
 from fractions import Fraction
 from functools import partial
-from itertools import compress, permutations
-from math import factorial
+from itertools import compress
 
 import torch
 from torch import Tensor
@@ -48,29 +47,82 @@ EXERCISES["look"] = Exercise(
 )
 
 # %% ../../../nbs/toolkit/course/checks/improvements.ipynb #8b00d080
-def _count_orders(needs: Sequence[Sequence[int]]) -> int:
-    count = 0
-    for order in permutations(range(len(needs))):
-        count += all(set(needs[term]) <= set(order[:place]) for place, term in enumerate(order))
-    return count
+def _text_order(terms: Sequence[tuple[str, ...]], sentences: Sequence[int], slip: str = "") -> list[int]:
+    ready_at: list[int] = []
+    for _, *operands in terms:
+        told = [sentences[int(name[1:])] for name in operands if name.startswith("N")]
+        if slip != "no references":
+            told += [ready_at[int(name[1:])] for name in operands if name.startswith("M")]
+        ready_at.append(min(told, default=0) if slip == "first" else max(told, default=0))
+    order = sorted(range(len(terms)), key=ready_at.__getitem__)
+    if slip == "places":
+        return [order.index(index) for index in range(len(terms))]
+    return ready_at if slip == "sentences" else order
 
 
-def _needs() -> list[tuple[list[list[int]]]]:
-    return [([[]],), ([[], [0], [1]],), ([[], [], [0, 1]],), ([[], [], [], [0, 1], [2, 3]],), ([[], [0], [0], [1, 2]],)]
+def _terms_and_sentences() -> Cases:
+    return [
+        ([("+", "N2", "N3"), ("*", "N0", "N1"), ("-", "M0", "M1")], [0, 0, 1, 1]),
+        ([("+", "N2", "N3"), ("*", "N0", "N1"), ("-", "M0", "M1")], [0, 0, 0, 0]),
+        ([("+", "N0", "N3"), ("*", "N1", "N2"), ("-", "M0", "M1")], [0, 1, 1, 2]),
+        ([("*", "N2", "2"), ("-", "1", "N0"), ("/", "N1", "100"), ("+", "M0", "M1"), ("*", "M3", "M2")], [0, 1, 2]),
+    ]
 
 
-EXERCISES["count_orders"] = Exercise(
-    reference=_count_orders,
-    cases=_needs,
-    hint="try every permutation, and keep those in which each term stands after all that it needs",
+EXERCISES["text_order"] = Exercise(
+    reference=_text_order,
+    cases=_terms_and_sentences,
+    hint="go through the terms, note the sentence after which each can be computed, and sort the indices by that",
     mistakes={
-        "You count every order, even one in which a term comes before what it needs.": (
-            lambda needs: factorial(len(needs))
+        "A term must wait for its last operand, and not for its first.": partial(_text_order, slip="first"),
+        "You pass over the references. A term must also wait for the terms that it uses.": (
+            partial(_text_order, slip="no references")
         ),
-        "A term must wait for all that it needs, and not only for the first.": (
-            lambda needs: _count_orders([needed[:1] for needed in needs])
+        "You give each term's new place. List the terms' old indices, in their new order.": (
+            partial(_text_order, slip="places")
         ),
-        "You only reorder the terms that need nothing. Others may move too.": lambda needs: factorial(needs.count([])),
+        "You give each term's sentence. Sort the terms' indices by it.": partial(_text_order, slip="sentences"),
+        "You sort by the numbers' indices. Terms of one sentence keep their order.": (
+            lambda terms, sentences: _text_order(terms, range(len(sentences)))
+        ),
+    },
+)
+
+# %% ../../../nbs/toolkit/course/checks/improvements.ipynb #109e39b6
+def _verifier_loss(weights: Tensor, marked_beams: Sequence[tuple[Tensor, Tensor]], slip: str = "") -> Tensor:
+    losses = []
+    for features, is_right in marked_beams:
+        if is_right.any() or slip == "hopeless":
+            scores = features @ weights  # [candidates]
+            log_probs = scores if slip == "raw" else scores.log_softmax(0)
+            right = log_probs[is_right]
+            if slip == "first":
+                right = right[:1]
+            losses.append(-right.sum() if slip == "each" else -right.logsumexp(0))
+    return torch.stack(losses).mean() if slip == "mean" else torch.stack(losses).sum()
+
+
+def _weights_and_beams() -> Cases:
+    def beams(*marks: list[int]) -> list[tuple[Tensor, Tensor]]:
+        return [(torch.randn(len(row), 2).round(decimals=1), torch.tensor(row).bool()) for row in marks]
+
+    weights = torch.tensor([1.0, 0.5])
+    cases = [beams([0, 1]), beams([1, 0, 1]), beams([1, 0], [0, 0, 1]), beams([0, 0], [0, 1, 1, 0])]
+    return [(weights, marked_beams) for marked_beams in cases]
+
+
+EXERCISES["verifier_loss"] = Exercise(
+    reference=_verifier_loss,
+    cases=_weights_and_beams,
+    hint="take a softmax of each beam's scores, add up the right formulas' probabilities, and take minus the logarithm",
+    mistakes={
+        "You add the right formulas' logarithms. Add their probabilities, and take one logarithm.": (
+            partial(_verifier_loss, slip="each")
+        ),
+        "Only the first right formula counts in your loss. All of them should.": partial(_verifier_loss, slip="first"),
+        "The scores are not probabilities yet. Take their softmax over the beam.": partial(_verifier_loss, slip="raw"),
+        "A beam without a right formula has an infinite loss. Skip it.": partial(_verifier_loss, slip="hopeless"),
+        "You take the mean over the beams, and not the sum.": partial(_verifier_loss, slip="mean"),
     },
 )
 
