@@ -111,6 +111,16 @@ def check_the_equations_on_a_phone(page, address):
         assert box["height"] < 60  # two lines at most
 
 
+def check_the_main_tables_on_a_phone(page, address):
+    page.set_viewport_size({"width": 390, "height": 844})
+    for name in ("index", "reference/claims", "reference/python"):
+        page.goto(f"{address}/{name}.html")
+        table = page.locator("main table").first
+        assert table.evaluate("table => table.scrollWidth <= table.clientWidth"), name
+        for link in table.locator("a").all():
+            assert link.bounding_box()["height"] < 75, link.inner_text()  # three lines at most
+
+
 def check_that_prices_stay_text(page, address):
     page.goto(f"{address}/reference/prices.html")
     expect(page.locator("main math")).to_have_count(1)
@@ -150,5 +160,6 @@ def test_the_site(copy):
         check_code_and_mathematics(page, address)
         check_that_prices_stay_text(page, address)
         check_the_equations_on_a_phone(page, address)
+        check_the_main_tables_on_a_phone(page, address)
         assert not list(too_wide_for_a_phone(page, address, site))
     assert set(errors) <= {"define is not defined"}  # Quarto's RequireJS is on a CDN
