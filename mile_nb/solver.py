@@ -16,6 +16,7 @@ from typing import overload
 import torch
 
 from .arithmetic import bare_arithmetic
+from .collector import collector_paused
 from .data.batches import Example, collate, prepare
 from .data.characters import language
 from .data.problems import Problem
@@ -94,7 +95,7 @@ def _search_all(solver: "Solver", problems: Sequence[Problem], width: int) -> li
     solutions = [Solution(problem, error=_refusal(solver, problem)) for problem in problems]
     places = [place for place, solution in enumerate(solutions) if not solution.error]
     examples = [prepare(problems[place], solver.vocabulary) for place in places]
-    max_rows = max(1, min(128, 640 // width))
+    max_rows = max(1, min(128, 1024 // width))
     for group in batches_by_tokens(examples, max_rows):
         batch = collate([examples[index] for index in group], device_of(network))
         for index, candidates in zip(group, network.search(batch, width), strict=True):
@@ -168,6 +169,7 @@ class Solver:
         "Solutions whose candidates are not yet ranked."
         return _search_all(self, problems, width=self.config.beam if beam is None else checked_setting("beam", beam))
 
+    @collector_paused()
     def _solve_many(self, problems: Sequence[Problem], beam: int | None) -> list[Solution]:
         solutions = self._search(problems, beam)
         ranked = rank([(each.problem, each.candidates) for each in solutions], self.vote, self.verifier)

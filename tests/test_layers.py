@@ -26,7 +26,7 @@ LAYERS = [  # a part may import those of its own row, and of the rows below
     ["readers"],
     ["data"],
     ["formulas"],
-    ["devices", "cache", "files", "errors", "progress"],
+    ["devices", "cache", "collector", "files", "errors", "progress"],
 ]
 DEPTH = {part: depth for depth, parts in enumerate(LAYERS) for part in parts}
 

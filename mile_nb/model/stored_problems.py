@@ -12,10 +12,10 @@ from fractions import Fraction
 from pathlib import Path
 from typing import Any
 
+from ..collector import collector_paused
 from ..data.numbers import Number
 from ..data.problems import Problem
 from ..data.splits import Dataset
-from ..datasets.loading import collector_paused
 from ..errors import DataError
 from ..files import write_atomically
 from ..formulas.formula import Formula

@@ -10,11 +10,11 @@ from collections.abc import Sequence
 from dataclasses import replace
 from random import Random
 
+from ..collector import collector_paused
 from ..data.batches import Example, prepare
 from ..data.problems import Problem
 from ..data.splits import Dataset
 from ..data.tokens import Vocabulary
-from ..datasets.loading import collector_paused
 from ..errors import DataError, ModelError
 from ..formulas.formula import Formula
 from ..formulas.operators import is_extra_operator

@@ -14,11 +14,11 @@ from pathlib import Path
 import psutil
 import torch
 
+from ..collector import collector_paused
 from ..data.characters import language
 from ..data.problems import Problem
 from ..data.splits import Dataset
 from ..data.tokens import Vocabulary
-from ..datasets.loading import collector_paused
 from ..devices import choose_device, to_device
 from ..errors import ModelError
 from ..formulas.operators import DEFAULT_OPERATORS
