@@ -110,6 +110,7 @@ def beam_search(
     return history, totals
 
 # %% ../../nbs/lessons/09_search.ipynb #6e4752ef
+@torch.inference_mode()
 def search(decoder: Decoder[Any], encoding: Encoding, problems: Sequence[Problem], width: int) -> list[list[Candidate]]:
     "Each problem's candidates, likeliest first, without those that cannot be computed."
     if width == 1:
