@@ -1758,6 +1758,8 @@ d = { 'settings': {'branch': 'main', 'doc_baseurl': '/', 'doc_host': '', 'git_ur
                                                                                                 'mile_nb/experiments/catalogue.py'),
                                                'mile_nb.experiments.catalogue.Experiment.with_cells': ( 'toolkit/experiments/catalogue.html#experiment.with_cells',
                                                                                                         'mile_nb/experiments/catalogue.py'),
+                                               'mile_nb.experiments.catalogue._answers': ( 'toolkit/experiments/catalogue.html#_answers',
+                                                                                           'mile_nb/experiments/catalogue.py'),
                                                'mile_nb.experiments.catalogue._best': ( 'toolkit/experiments/catalogue.html#_best',
                                                                                         'mile_nb/experiments/catalogue.py'),
                                                'mile_nb.experiments.catalogue._cases': ( 'toolkit/experiments/catalogue.html#_cases',
