@@ -56,7 +56,7 @@ def test_the_toolkit_runs(course):
     # In one kernel, with its names wiped between notebooks: a fresh one for each would mostly import torch.
     whole = new_notebook()
     for path in TOOLKIT:
-        whole.cells.append(new_code_cell("%reset -f"))
+        whole.cells.append(new_code_cell("import gc\ngc.freeze()\n%reset -f"))  # or each reset scans the whole heap
         whole.cells += [new_code_cell(cell.source) for cell in read(path).cells if cell.cell_type == "code"]
     execute(whole, course / "toolkit")
     assert all(cell.execution_count for cell in whole.cells)
