@@ -2501,6 +2501,7 @@ d = { 'settings': {'branch': 'main', 'doc_baseurl': '/', 'doc_host': '', 'git_ur
                                  'mile_nb.network.Network.forward': ('lessons/loss.html#network.forward', 'mile_nb/network.py'),
                                  'mile_nb.network.Network.label_loss': ('lessons/loss.html#network.label_loss', 'mile_nb/network.py'),
                                  'mile_nb.network.Network.search': ('lessons/loss.html#network.search', 'mile_nb/network.py'),
+                                 'mile_nb.network.Network.views': ('lessons/loss.html#network.views', 'mile_nb/network.py'),
                                  'mile_nb.network.accepted_actions': ('lessons/loss.html#accepted_actions', 'mile_nb/network.py'),
                                  'mile_nb.network.negative_log_likelihood': ( 'lessons/loss.html#negative_log_likelihood',
                                                                               'mile_nb/network.py')},

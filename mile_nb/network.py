@@ -15,7 +15,7 @@ from torch import Tensor, nn
 from .data.batches import Batch
 from .decoders.search import Candidate, search
 from .devices import to_device
-from .interfaces import Decoder, Encoder
+from .interfaces import Decoder, Encoder, Encoding
 
 # %% ../nbs/lessons/10a_loss.ipynb #3ae6f31b
 def accepted_actions(gold: Tensor, ranks: Tensor, first_number: int, width: int) -> Tensor:
@@ -65,6 +65,10 @@ class Network(nn.Module):
         encoding = self.encoder(batch)
         log_probs = self.decoder(encoding, gold)  # [batch, steps, actions]
         return self.label_loss(log_probs, batch, gold)
+
+    def views(self, encoding: Encoding) -> list[tuple[Decoder[Any], Encoding]]:
+        "Each decoder, with the encoding as it sees it. This network has only one."
+        return [(self.decoder, encoding)]
 
     def search(self, batch: Batch, width: int) -> list[list[Candidate]]:
         "Each problem's candidates, the winner first."

@@ -23,7 +23,6 @@ from ..formulas.values import format_answer
 from ..network import Network
 from ..ranking.ranker import answer_probabilities
 from ..ranking.voting import vote
-from ..student.student import Student
 
 # %% ../../nbs/toolkit/explain/stepper.ipynb #9100e827
 _SCRIPT = """
@@ -157,7 +156,7 @@ def explain(
     "Trace each decoder of a network on the way to its best candidate."
     network.eval()
     encoding = network.encoder(collate([example], device_of(network)))
-    views = network.views(encoding) if isinstance(network, Student) else [(network.decoder, encoding)]
+    views = network.views(encoding)
     ranked = [*candidates[:1], *vote(candidates)]  # the winner first, whichever rule chose it
     traces: list[list[Step]] = []
     for index, (decoder, view) in enumerate(views):

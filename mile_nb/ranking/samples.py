@@ -22,7 +22,6 @@ from ..devices import device_of
 from ..errors import ModelError
 from ..interfaces import Decoder, Encoding
 from ..network import Network
-from ..student.student import Student
 
 # %% ../../nbs/toolkit/ranking/samples.ipynb #d14382f4
 _AT_ONCE = 512  # draws
@@ -40,7 +39,7 @@ def _check(n: object, temperature: object, seed: object) -> None:
 
 def _views(network: Network, example: Example) -> list[tuple[Decoder[Any], Encoding]]:
     encoding = network.eval().encoder(collate([example], device_of(network)))
-    return network.views(encoding) if isinstance(network, Student) else [(network.decoder, encoding)]
+    return network.views(encoding)
 
 # %% ../../nbs/toolkit/ranking/samples.ipynb #fd323d76
 @torch.no_grad()
