@@ -52,7 +52,7 @@ class Config:
     # The problems
     limit: _Count | None = None  # train on at most so many problems
     labels: Literal["auto", "answers"] = "auto"  # use equations where there are any, or hide them all
-    rounds: _Index = 2  # of self-training, for the problems that have only an answer
+    rounds: _Index = 3  # of self-training, for the problems that have only an answer
     method: Literal["self-training", "policy-gradient"] = "self-training"  # how those are learned after the rounds
     words: _Index = 2000  # Chinese words to learn; 0 reads single characters
     min_count: _Count = 2  # a rarer token is unknown

@@ -26,6 +26,7 @@ from .labels import Label, choose, first_labels, price
 from .proposals import as_label, propose
 from .records import Findings, load_findings, save_findings, write_table
 from .search import formulas_for
+from ..checkpoints import read_checkpoint
 from ..examples import prepare_all
 from ..loop import best_epoch, fit
 from ..processes import make_accelerator
@@ -65,16 +66,17 @@ def relabel(solver: Solver, problems: Sequence[Problem], searched: Sequence[Sequ
     return labels
 
 
-def labelled(problems: Sequence[Problem], labels: Sequence[Label | None], sure_only: bool = False) -> list[Problem]:
-    "The problems that have a formula, their own or a found one. `labels` has an entry for each without its own."
+def labelled(problems: Sequence[Problem], labels: Sequence[Label | None]) -> list[Problem]:
+    "The problems to train on. `labels` has an entry for each without a formula of its own."
     remaining = iter(labels)
-    kept = []
+    sure = []
+    unsure = []
     for problem in problems:
         if problem.formula:
-            kept.append(problem)
-        elif (label := next(remaining)) and (label.is_sure or not sure_only):
-            kept.append(replace(problem, formula=label.formula))
-    return kept
+            sure.append(problem)
+        elif label := next(remaining):
+            (sure if label.is_sure else unsure).append(replace(problem, formula=label.formula))
+    return sure or unsure  # a file of a few rows may have nothing sure
 
 # %% ../../../nbs/toolkit/training/answers/rounds.ipynb #c7a3d7e1
 _FEWEST_STEPS = 500
@@ -115,6 +117,9 @@ def _name_the_rest(problems: Sequence[Problem], labels: Sequence[Label | None], 
         say(f"no formula found for {problem.place or f'problem {problem.id}'}")
     if len(rest) > 20:
         say(f"nor for {len(rest) - 20} more")
+    sure = _count_sure(labels)
+    if sure and (unsure := len(labels) - len(rest) - sure):
+        say(f"left out of training, as their formulas are unsure: {unsure} of {len(labels)} problems")
     if table:
         say(f"the formulas are in {table}: you can mend them, and train on that file")
 
@@ -172,8 +177,7 @@ class _Rounds:
 
     def train(self, number: int, valid: Sequence[Problem]) -> dict[str, float]:
         "Train the solver on the labels so far."
-        labels = self.findings.labels
-        problems = labelled(self.problems, labels, sure_only=True) or labelled(self.problems, labels)
+        problems = labelled(self.problems, self.findings.labels)
         checkpoint = self.run.round_checkpoint(number) if self.run else None
         return _train_briefly(self.solver, problems, valid=valid, checkpoint=checkpoint, progress=self.progress)
 
@@ -193,17 +197,16 @@ def find_formulas(
             raise DataError(f"no formula gives the answer of any problem (the first: {first}): add some equations")
         rounds.record(labels, report={})
 
-    keeps_weights = config.method == "policy-gradient"
-    if keeps_weights and len(rounds.findings.rounds) > config.rounds > 0:
-        rounds.train(config.rounds, valid)
+    finished = len(rounds.findings.rounds) - 1
+    if run and finished and not config.start_from:
+        solver.network.load_state_dict(read_checkpoint(run.round_checkpoint(finished)).group("best"))
 
     start = {name: to_host(weight, copy=True) for name, weight in solver.network.state_dict().items()}
-    for number in range(len(rounds.findings.rounds), config.rounds + 1):
+    for number in range(finished + 1, config.rounds + 1):
         report = rounds.train(number, valid)
-        if keeps_weights and number == config.rounds:
-            rounds.record(rounds.findings.labels, report)
-        else:
-            rounds.record(rounds.by_model(), report)
+        needs_labels = config.method == "self-training" or number < config.rounds
+        rounds.record(rounds.by_model() if needs_labels else rounds.findings.labels, report)
+        if config.start_from:
             solver.network.load_state_dict(start)
     if rounds.progress:
         _name_the_rest(rounds.unlabelled, rounds.findings.labels, table=run.formulas if run else None)

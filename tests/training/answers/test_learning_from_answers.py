@@ -8,6 +8,7 @@ from fractions import Fraction
 import pytest
 import torch
 from helpers import INPUTS
+from torch.nn.utils import parameters_to_vector
 
 from mile_nb import Config, MileError, Problem, Solver, load_dataset, read_problems, train
 from mile_nb.cli.program import main
@@ -15,8 +16,9 @@ from mile_nb.datasets.hiding import hide_equations
 from mile_nb.datasets.synthetic.starter import generate
 from mile_nb.formulas.values import CONSTANTS, format_value
 from mile_nb.training.answers import rounds
-from mile_nb.training.answers.labels import function_of
+from mile_nb.training.answers.labels import Label, function_of
 from mile_nb.training.answers.policy import advantages
+from mile_nb.training.runs import starting_solver
 
 SMALL = {"preset": "quick", "epochs": 2, "rounds": 1, "layers": 1, "encoder_size": 32, "decoder_size": 32, "beam": 2}
 PROBLEMS = generate("en", "train", 70)
@@ -121,7 +123,7 @@ def kill(*arguments):
     ("method", "moment"), [("self-training", "in a round"), ("self-training", "later"), ("policy-gradient", "later")]
 )
 def test_a_killed_run_ends_as_an_unbroken_one(tmp_path, monkeypatch, method, moment):
-    config = Config(write(tmp_path / "a.csv", ROWS), method=method, term_order="text", **SMALL)
+    config = Config(write(tmp_path / "a.csv", ROWS), method=method, term_order="text", **SMALL | {"rounds": 2})
     unbroken = train(config, tmp_path / "whole", progress=False)
     with monkeypatch.context() as patch, pytest.raises(Killed):
         if moment == "in a round":
@@ -132,6 +134,24 @@ def test_a_killed_run_ends_as_an_unbroken_one(tmp_path, monkeypatch, method, mom
         monkeypatch.setattr(rounds, "formulas_for", kill)
     assert_same_weights(train(config, tmp_path / "run", progress=False), unbroken)
     assert table(tmp_path / "run") == table(tmp_path / "whole")
+
+
+def test_unsure_labels_are_left_out_unless_there_is_nothing_else():
+    problems = [replace(problem, formula=None) for problem in PROBLEMS[:3]]
+    sure = Label(PROBLEMS[0].formula, certainty=0.9)
+    unsure = Label(PROBLEMS[1].formula, certainty=0.4)
+    assert rounds.labelled(problems, [sure, unsure, None]) == PROBLEMS[:1]
+    assert rounds.labelled(problems, [None, unsure, None]) == PROBLEMS[1:2]
+
+
+@pytest.mark.parametrize("parent", [None, "en-1"])
+def test_only_a_new_model_keeps_the_weights_of_its_rounds(tmp_path, parent):
+    sizes = {"epochs": 1, "rounds": 1} if parent else SMALL
+    config = Config(write(tmp_path / "a.csv", ROWS[:10]), start_from=parent, **sizes)
+    solver, problems = starting_solver(config, load_dataset(config.data), progress=False)
+    before = parameters_to_vector(solver.network.parameters()).clone()
+    rounds.find_formulas(solver, problems, valid=[], run=None, progress=False)
+    assert parameters_to_vector(solver.network.parameters()).equal(before) == bool(parent)
 
 
 def test_a_model_that_reads_sees_through_the_lucky_formula():
