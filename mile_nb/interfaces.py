@@ -26,7 +26,7 @@ from .devices import to_device, to_host
 from .errors import ModelError
 from .formulas.formula import Formula
 from .formulas.operators import DEFAULT_OPERATORS, OPERATORS
-from .formulas.terms import Constant, Num, Operand, Ref, Term
+from .formulas.terms import Constant, Num, Operand, Ref, Term, Unknown
 from .formulas.values import CONSTANTS
 
 # %% ../nbs/toolkit/interfaces.ipynb #04933108
@@ -108,8 +108,13 @@ class Actions:
     "Numbers the choices of a decoder: PAD, END, operators, constants, the text's numbers, references."
 
     operators: tuple[str, ...] = DEFAULT_OPERATORS
-    constants: tuple[Fraction, ...] = CONSTANTS
+    constants: tuple[Fraction | Unknown, ...] = CONSTANTS  # to a network, an unknown is one more constant
     max_terms: int = MAX_TERMS
+
+    @property
+    def known_constants(self) -> tuple[Fraction, ...]:
+        "The constants without the unknowns."
+        return tuple(constant for constant in self.constants if not isinstance(constant, Unknown))
 
     @property
     def arities(self) -> list[int]:
@@ -131,6 +136,8 @@ class Actions:
             return self.first_number + number_count + item.index
         if isinstance(item, Constant) and item.value in self.constants:
             return self.first_operand + self.constants.index(item.value)
+        if isinstance(item, Unknown) and item in self.constants:
+            return self.first_operand + self.constants.index(item)
         if isinstance(item, str) and item in self.operators:
             return FIRST_OPERATOR + self.operators.index(item)
         raise ModelError(f"the decoder has no action for {item}: add it to the operators or constants")
@@ -139,7 +146,8 @@ class Actions:
         "The operand that an action stands for."
         index = action - self.first_number
         if index < 0:
-            return Constant(self.constants[action - self.first_operand])
+            constant = self.constants[action - self.first_operand]
+            return constant if isinstance(constant, Unknown) else Constant(constant)
         if index < number_count:
             return Num(index)
         return Ref(index - number_count)

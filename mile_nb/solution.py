@@ -19,10 +19,9 @@ from .errors import DataError
 from .explain.stepper import Explanation
 from .formulas.drawing import NO_MATHEMATICS, as_text, mark_spans, svg_image
 from .formulas.formula import Formula
-from .formulas.values import format_answer
 from .ranking.calibration import Calibration
 from .ranking.doubts import all_doubts
-from .ranking.ranker import answer_probabilities, first_of_each_answer
+from .ranking.ranker import answer_probabilities, first_of_each_answer, statement
 from .ranking.signs import signs_of, unused_numbers
 
 # %% ../nbs/toolkit/solution.ipynb #68280efe
@@ -30,19 +29,20 @@ def _plain(value: Fraction) -> int | float:
     return int(value) if value.denominator == 1 else float(value)
 
 
-def _equation(candidate: Candidate) -> str:
-    return f"{candidate.formula.to_infix()} = {format_answer(candidate.value)}"
+def _runner_up(candidate: Candidate) -> dict[str, Any]:
+    answers = [_plain(value) for value in candidate.answers]
+    return {"answer": answers[0], "answers": answers, "formula": candidate.formula.to_infix()}
 
 # %% ../nbs/toolkit/solution.ipynb #daf48595
 def _record(solution: "Solution") -> dict[str, Any]:
-    runners_up = [{"answer": _plain(other.value), "formula": other.formula.to_infix()} for other in solution.runners_up]
     record = {
         "answer": solution.answer,
+        "answers": list(solution.answers),
         "formula": solution.formula.to_infix() if solution.formula else None,
         "numbers": [_plain(number.value) for number in solution.problem.numbers],
         "confidence": solution.confidence,
         "calibrated": solution.calibration is not None,
-        "runners_up": runners_up,
+        "runners_up": [_runner_up(other) for other in solution.runners_up],
         "unused": [_plain(number.value) for number in solution.unused],
         "computed": solution.computed,
         "guess": solution.guess,
@@ -58,9 +58,9 @@ def _runners_up_shown(solution: "Solution") -> list[str]:
     shown: list[str] = []
     probabilities = answer_probabilities(solution.candidates)
     for other in solution.runners_up[:3]:
-        probability = probabilities[other.value]
+        probability = probabilities[other.outcome]
         if probability >= 0.01 or not shown:
-            shown.append(f"{_equation(other)} (probability {probability:.1%})")
+            shown.append(f"{statement(other)} (probability {probability:.1%})")
     return shown
 
 
@@ -69,6 +69,8 @@ def remarks(solution: "Solution") -> list[str]:
     if solution.formula is None:
         return []
     if solution.computed:
+        if solution.formula.has_equations:
+            return ["the text states its equations: they were solved, and no model was used"]
         return ["this is bare arithmetic: it was computed, and no model was used"]
     scale = "not calibrated"
     if solution.calibration is not None:
@@ -105,7 +107,7 @@ class Solution:
     calibration: Calibration | None = None
     text_doubts: tuple[str, ...] = ()
     explainer: Callable[[Sequence[Candidate]], Explanation] | None = field(default=None, compare=False)
-    computed: bool = False  # the text was bare arithmetic, and no model was used
+    computed: bool = False  # the text was bare arithmetic or bare equations, and no model was used
     unknown_share: float = 0.0  # of the text's words
 
     @property
@@ -114,13 +116,18 @@ class Solution:
 
     @property
     def answer(self) -> int | float | None:
-        "An ordinary number. The exact one is `formula.value()`."
+        "The first of the answers."
         return _plain(self.candidates[0].value) if self.candidates else None
+
+    @property
+    def answers(self) -> tuple[int | float, ...]:
+        "An ordinary number for each unknown or root. The exact ones are `candidates[0].answers`."
+        return tuple(map(_plain, self.candidates[0].answers)) if self.candidates else ()
 
     @property
     def probability(self) -> float:
         "The model's own probability for the candidates that reach this answer."
-        return answer_probabilities(self.candidates)[self.candidates[0].value] if self.candidates else 0.0
+        return answer_probabilities(self.candidates)[self.candidates[0].outcome] if self.candidates else 0.0
 
     @property
     def confidence(self) -> float:
@@ -163,7 +170,7 @@ class Solution:
         if self.explainer is None or not self.candidates:
             cause = self.error or "solve the problem again with its model"
             if self.computed:
-                cause = "bare arithmetic is computed without a model"
+                cause = "bare arithmetic and bare equations are computed without a model"
             raise DataError(f"there is no decoding to explain: {cause}")
         return self.explainer(self.candidates)
 
@@ -175,7 +182,7 @@ class Solution:
         return _record(self)
 
     def __repr__(self) -> str:
-        return _equation(self.candidates[0]) if self.candidates else f"no answer: {self.error}"
+        return statement(self.candidates[0]) if self.candidates else f"no answer: {self.error}"
 
     def _repr_html_(self) -> str:
         return _html(self)

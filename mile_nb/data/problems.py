@@ -10,14 +10,15 @@ from collections.abc import Collection, Mapping, Sequence
 from dataclasses import dataclass, field
 from fractions import Fraction
 from functools import cached_property
+from itertools import chain
 
 from .answers import Answer, fits_key, read_answer, tidy_answer
 from .fields import MAX_TERMS, join_fractions, read_numbers
 from .numbers import Number
 from .tokens import Token, split_text
 from ..errors import DataError, MileError
+from ..formulas.equations.spelling import split_formula, with_usual_unknowns
 from ..formulas.formula import Formula
-from ..formulas.lexer import split_infix
 from ..formulas.notation import read_infix
 from ..formulas.terms import Constant
 from ..formulas.values import CONSTANTS, format_value
@@ -29,7 +30,7 @@ _EXACT_TOLERANCE = Fraction(TOLERANCE)  # comparing a fraction with a float is s
 
 def align(equation: str, numbers: Sequence[Number]) -> Formula:
     "Read an equation so that its values point at the numbers of its text. Any other value is a constant."
-    tokens = join_fractions(split_infix(equation), numbers)
+    tokens = join_fractions(with_usual_unknowns(split_formula(equation)), numbers)
     values = [number.value for number in numbers]
     return Formula(*read_infix(tokens, values))
 
@@ -54,6 +55,28 @@ def same_answer(first: Fraction, second: Fraction) -> bool:
     scale = first.denominator * second.denominator
     return gap * _EXACT_TOLERANCE.denominator < scale * _EXACT_TOLERANCE.numerator
 
+# %% ../../nbs/lessons/03c_problems.ipynb #89619dda
+def _keys(answer: Answer | Sequence[Answer] | None, equation: str) -> list[str]:
+    "The tidy form of each answer that is given."
+    listed = answer if isinstance(answer, list | tuple) else [answer]
+    pi = "π" if "π" in equation or "pi" in equation else "3.14"
+    keys = [tidy_answer(each, pi=pi) for each in listed if each is not None]
+    return [key for key in keys if key]
+
+
+def _confirmed(keys: Sequence[str], formula: Formula) -> list[Fraction]:
+    "The value of each key, if the formula gives them all."
+    computed = list(chain(*formula.solutions)) if formula.has_equations else [formula.value()]
+    values = []
+    for key in keys:
+        stated = read_answer(key)
+        fitting = [value for value in computed if same_answer(value, stated) or fits_key(value, key)]
+        if not fitting:
+            raise DataError("the equation disagrees with the answer")
+        computed.remove(fitting[0])
+        values.append(stated if same_answer(fitting[0], stated) else fitting[0])
+    return values
+
 # %% ../../nbs/lessons/03c_problems.ipynb #34b1603e
 @dataclass(frozen=True)
 class Problem:
@@ -70,32 +93,31 @@ class Problem:
     split: str = ""  # the part that such a file puts it in
     columns: Mapping[str, str] = field(default_factory=dict, compare=False, repr=False)  # that file's other cells
     for_model: bool = field(default=False, compare=False, repr=False)  # even bare arithmetic is left to the model
+    other_answers: tuple[Fraction, ...] = ()  # after the first, where there are several
 
     @classmethod
     def from_text(
-        cls, text: str, equation: str | None = None, answer: Answer | None = None, id: str = "", *, words: bool = True
+        cls,
+        text: str,
+        equation: str | None = None,
+        answer: Answer | Sequence[Answer] | None = None,
+        id: str = "",
+        *,
+        words: bool = True,
     ) -> "Problem":
         "Never raises for a bad text or label: the problem keeps what could be read, and notes its defect."
         numbers: tuple[Number, ...] = ()
         formula = None
-        value = None
+        values: Sequence[Fraction] = ()
         defect = None
-        key = ""
+        keys = []
         try:
             numbers = read_numbers(text, words)
-            if answer is not None:
-                has_pi = equation is not None and ("π" in equation or "pi" in equation)
-                key = tidy_answer(answer, pi="π" if has_pi else "3.14")
-                value = read_answer(key) if key else None
+            keys = _keys(answer, equation or "")
+            values = [read_answer(key) for key in keys]
             if equation is not None:
                 formula = align(equation, numbers)
-                computed = formula.value()
-                if value is None:
-                    value = computed
-                elif not same_answer(computed, value):
-                    if not fits_key(computed, key):
-                        raise DataError("the equation disagrees with the answer")
-                    value = computed
+                values = _confirmed(keys, formula) or formula.answers(text)
         except MileError as error:
             defect = str(error)
         return cls(
@@ -103,11 +125,17 @@ class Problem:
             text=text,
             numbers=numbers,
             formula=formula,
-            answer=value,
+            answer=values[0] if values else None,
             defect=defect,
-            key=key,
+            key="; ".join(keys),
             for_model=not words,
+            other_answers=tuple(values[1:]),
         )
+
+    @property
+    def answers(self) -> tuple[Fraction, ...]:
+        "Every known answer."
+        return () if self.answer is None else (self.answer, *self.other_answers)
 
     @cached_property
     def pieces(self) -> list[Token]:
@@ -122,6 +150,8 @@ def reason_to_skip(problem: Problem, constants: Collection[Fraction] = CONSTANTS
     if problem.formula is None:  # training can still look for one (lesson 24)
         if problem.answer is None:
             return "it has no equation and no answer"
+        if problem.other_answers:
+            return "it has several answers and no equations"
         return None if problem.numbers else "its text has no number"
     missing = [value for value in constants_in(problem.formula) if value not in constants]
     if missing:

@@ -19,9 +19,8 @@ from .panels import chip, grid, panel, pointer, step_panels, values_of
 from .trace import Step, trace
 from ..formulas.drawing import NO_MATHEMATICS, as_text
 from ..formulas.palette import GREY, INK, MUTED, WHITE
-from ..formulas.values import format_answer
 from ..network import Network
-from ..ranking.ranker import answer_probabilities
+from ..ranking.ranker import answer_probabilities, statement
 from ..ranking.voting import vote
 
 # %% ../../nbs/toolkit/explain/stepper.ipynb #9100e827
@@ -91,11 +90,11 @@ def _outcome(explanation: "Explanation") -> str:
     pooled = answer_probabilities(ranked)
 
     columns = {"": [pointer(place == 0) for place in range(len(ranked))]}
-    columns["formula"] = [as_text(f"{each.formula.to_infix()} = {format_answer(each.value)}") for each in ranked]
+    columns["formula"] = [as_text(statement(each)) for each in ranked]
     columns["its probability"] = [f"{math.exp(log_probability):.1%}" for log_probability in own]
     if verified:
         columns["after the verifier"] = [f"{math.exp(each.log_probability):.1%}" for each in ranked]
-    columns["its answer's"] = [f"{pooled[each.value]:.1%}" for each in ranked]
+    columns["its answer's"] = [f"{pooled[each.outcome]:.1%}" for each in ranked]
     if decoders > 1:
         columns["decoder"] = [str(each.decoder + 1) for each in ranked]
     if any(each.uses_stray_number for each in ranked):

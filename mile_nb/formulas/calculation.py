@@ -12,8 +12,9 @@ from fractions import Fraction
 from functools import cached_property
 from typing import Self, TypeVar
 
+from ..errors import FormulaError
 from .operators import apply_operator, as_fraction
-from .terms import Constant, Num, Ref, Term, check_terms
+from .terms import Constant, Leaf, Num, Ref, Term, check_terms
 
 # %% ../../nbs/lessons/01_segmented_representation.ipynb #c8b03298
 _Result = TypeVar("_Result")
@@ -29,9 +30,7 @@ class Calculation:
     def __post_init__(self) -> None:
         check_terms(self.terms, len(self.numbers))
 
-    def fold(
-        self, leaf: Callable[[Constant | Num], _Result], combine: Callable[[str, list[_Result]], _Result]
-    ) -> list[_Result]:
+    def fold(self, leaf: Callable[[Leaf], _Result], combine: Callable[[str, list[_Result]], _Result]) -> list[_Result]:
         "Walk the terms once, and give each term's result."
         results: list[_Result] = []
         for term in self.terms:
@@ -44,11 +43,13 @@ class Calculation:
             results.append(combine(term.operator, operands))
         return results
 
-    def leaf_value(self, operand: Constant | Num) -> Fraction:
+    def leaf_value(self, operand: Leaf) -> Fraction:
         "The value of a constant, or of a number of the text."
+        if isinstance(operand, Num):
+            return as_fraction(self.numbers[operand.index])
         if isinstance(operand, Constant):
             return operand.value
-        return as_fraction(self.numbers[operand.index])
+        raise FormulaError(f"{operand} has no value without an equation")  # an unknown, as in lesson 26
 
     @cached_property
     def values(self) -> tuple[Fraction, ...]:

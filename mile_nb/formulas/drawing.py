@@ -14,7 +14,7 @@ from html import escape
 from .palette import COLOURS, INK, MUTED, WHITE, tint
 
 # %% ../../nbs/toolkit/formulas/drawing.ipynb #45ef8b8c
-SIGNS = {"*": "×", "/": "÷", "-": "−"}
+SIGNS = {"*": "×", "/": "÷", "-": "−", "==": "=", ";": "and"}
 
 
 @dataclass(frozen=True, eq=False)
@@ -29,7 +29,9 @@ class Node:
 
 # %% ../../nbs/toolkit/formulas/drawing.ipynb #a7ea0246
 def kind_of(label: str) -> str:
-    "Whether a label names a number (`N0`), a reference (`M1`), a constant (`100`, `π`) or an operator."
+    "Whether a label names a number (`N0`), a reference (`M1`), a constant (`100`), an unknown or an operator."
+    if label in ("x", "y", "z"):
+        return "unknown"
     if re.fullmatch(r"N\d+", label):
         return "number"
     if re.fullmatch(r"M\d+", label):

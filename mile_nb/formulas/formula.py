@@ -8,14 +8,18 @@ __all__ = ['Formula']
 # %% ../../nbs/toolkit/formulas/formula.ipynb #3f13ad26
 from collections.abc import Iterator, Sequence
 from fractions import Fraction
+from functools import cached_property
+from itertools import chain
 from typing import Self
 
 from ..errors import FormulaError
 from .calculation import Calculation
 from .drawing import Node, draw_graph, graph_png
+from .equations.spelling import split_formula
 from .mutation import mutations
 from .notation import read_infix, read_prefix, write_infix, write_prefix
-from .terms import Constant, Num, Operand, Ref
+from .operators import EQUATION_OPERATORS
+from .terms import UNKNOWNS, Constant, Num, Operand, Ref, Unknown
 from .values import format_answer, format_value
 
 # %% ../../nbs/toolkit/formulas/formula.ipynb #778a3623
@@ -25,12 +29,20 @@ def _shown(value: Fraction) -> str:
     return exact if len(exact) <= 8 else format_answer(value)
 
 
-def graph_nodes(formula: Calculation) -> list[Node]:
-    "The boxes of a formula's computing graph, each after its inputs."
+def _results(formula: "Formula") -> dict[Operand, str]:
+    "What the boxes of the unknowns and the terms show, if the formula can be computed."
     try:
-        results = [_shown(value) for value in formula.values]
+        results: dict[Operand, str] = dict(zip(formula.unknowns, map(_shown, formula.answers()), strict=False))
+        for index, (term, value) in enumerate(zip(formula.terms, formula.values, strict=True)):
+            results[Ref(index)] = "true" if term.operator in EQUATION_OPERATORS else _shown(value)
     except FormulaError:
-        results = ["?"] * len(formula.terms)
+        return {}
+    return results
+
+
+def graph_nodes(formula: "Formula") -> list[Node]:
+    "The boxes of a formula's computing graph, each after its inputs."
+    results = _results(formula)
     nodes: dict[Operand, Node] = {}
     for index, term in enumerate(formula.terms):
         for operand in term.operands:
@@ -39,10 +51,12 @@ def graph_nodes(formula: Calculation) -> list[Node]:
                 nodes.setdefault(operand, Node("number", repr(operand), value))
             elif isinstance(operand, Constant):
                 nodes.setdefault(operand, Node("constant", "const", repr(operand)))
+            elif isinstance(operand, Unknown):
+                nodes.setdefault(operand, Node("unknown", operand.name, results.get(operand, "?")))
         nodes[Ref(index)] = Node(
             kind="reference",
             name=f"M{index}",
-            value=results[index],
+            value=results.get(Ref(index), "?"),
             operator=term.operator,
             inputs=tuple(nodes[operand] for operand in term.operands),
         )
@@ -54,8 +68,8 @@ class Formula(Calculation):
 
     @classmethod
     def from_infix(cls, text: str, numbers: Sequence[Fraction] | None = None) -> Self:
-        "Read `(4+6)*2`. Given the `numbers` of a text, any other value is a constant."
-        return cls(*read_infix(text, numbers))
+        "Read `(4+6)*2` or `x+y=10; x=4y`. Given the `numbers` of a text, any other value is a constant."
+        return cls(*read_infix(split_formula(text), numbers))
 
     @classmethod
     def from_prefix(cls, tokens: str | Sequence[str], numbers: Sequence[Fraction] | None = None) -> Self:
@@ -73,6 +87,47 @@ class Formula(Calculation):
     def mutations(self) -> Iterator[Self]:
         "Every way to order the operands of the commutative terms, this formula first."
         return mutations(self)
+
+    @property
+    def has_equations(self) -> bool:
+        "Whether it is solved, and not computed."
+        return self.terms[-1].operator in EQUATION_OPERATORS
+
+    @cached_property
+    def unknowns(self) -> tuple[Unknown, ...]:
+        "In alphabetical order."
+        operands = chain.from_iterable(term.operands for term in self.terms)
+        return tuple(sorted({operand for operand in operands if isinstance(operand, Unknown)}))
+
+    @cached_property
+    def solutions(self) -> tuple[tuple[Fraction, ...], ...]:
+        "Every real solution of the equations, each with a value for each unknown."
+        from mile_nb.formulas.equations.solving import solve_equations
+
+        if not 1 <= len(self.unknowns) <= len(UNKNOWNS):
+            raise FormulaError(f"equations need from 1 to {len(UNKNOWNS)} unknowns, and not {len(self.unknowns)}")
+        return tuple(solve_equations(self, self.unknowns))
+
+    def answers(self, text: str = "") -> tuple[Fraction, ...]:
+        "The last term's result or, for equations, the values of each solution that a story with this text can mean."
+        if not self.has_equations:
+            return self.values[-1:]
+        from mile_nb.formulas.equations.solving import plausible
+
+        return tuple(chain.from_iterable(plausible(self, self.unknowns, self.solutions, text)))
+
+    @cached_property
+    def values(self) -> tuple[Fraction, ...]:
+        "The exact result of each term; for equations, at the first solution."
+        if not self.has_equations:
+            return super().values
+        from mile_nb.formulas.equations.solving import values_at
+
+        return tuple(values_at(self, dict(zip(self.unknowns, self.answers(), strict=False))))
+
+    def value(self) -> Fraction:
+        "The first of the answers."
+        return self.answers()[0] if self.has_equations else self.values[-1]
 
     def _repr_svg_(self) -> str:
         return draw_graph(graph_nodes(self))

@@ -15,7 +15,7 @@ from typing import TypeVar
 from ..errors import FormulaError
 from .calculation import Calculation
 from .operators import OPERATORS
-from .terms import Constant, Num, Term
+from .terms import Leaf, Term, Unknown
 
 # %% ../../nbs/lessons/08_mutation.ipynb #f2c8a80f
 MAX_MUTATIONS = 2**16  # of one formula, and of one term
@@ -65,12 +65,14 @@ def training_targets(formula: _Formula, mutation: str, rng: Random) -> list[_For
 def canonical_form(formula: Calculation) -> str:
     "A text that two formulas share exactly when, written out, one is a mutation of the other."
 
-    def leaf(operand: Constant | Num) -> str:
-        return str(formula.leaf_value(operand))
+    def leaf(operand: Leaf) -> str:
+        return str(operand if isinstance(operand, Unknown) else formula.leaf_value(operand))
 
     def combine(symbol: str, operands: list[str]) -> str:
         if symbol == "=":
             return operands[0]
+        if symbol == ";":  # the equations of a system (lesson 26) may stand in any order
+            return ";".join(sorted(";".join(operands).split(";")))
         if OPERATORS[symbol].commutative:
             operands = sorted(operands)
         return f"({symbol} {' '.join(operands)})"

@@ -14,7 +14,7 @@ from .calculation import Calculation
 from .lexer import Cursor, is_literal, not_an_operand, split_infix, split_prefix
 from .literals import literal_value
 from .operators import OPERATORS
-from .terms import Constant, Num, Operand, Ref, Term
+from .terms import Constant, Leaf, Num, Operand, Ref, Term, Unknown
 from .values import PI, format_value
 
 # %% ../../nbs/lessons/02_notations.ipynb #7734aa21
@@ -60,6 +60,8 @@ def _prefix_operand(cursor: Cursor, builder: TermBuilder, depth: int) -> Operand
         arity = OPERATORS[token].arity
         operands = [_prefix_operand(cursor, builder, depth + 1) for _ in range(arity)]
         return builder.term(token, *operands)
+    if cursor.is_unknown(token):
+        return Unknown(token)
     unsigned = token.removeprefix("-")
     if not is_literal(unsigned):
         raise not_an_operand(token)
@@ -76,10 +78,10 @@ def read_prefix(tokens: str | Sequence[str], numbers: Sequence[Fraction] | None 
     return builder.finish(result)
 
 # %% ../../nbs/lessons/02_notations.ipynb #ac36db33
-_PRECEDENCE = {"+": 1, "-": 1, "*": 2, "/": 2, "^": 3}
-_LEFT_NEEDS = {"+": 1, "-": 1, "*": 2, "/": 2, "^": 4}
-_RIGHT_NEEDS = {"+": 2, "-": 2, "*": 3, "/": 3, "^": 3}
-_ATOM = 4  # the precedence of a value or a call, which never needs brackets
+_PRECEDENCE = {";": 1, "==": 2, "+": 3, "-": 3, "*": 4, "/": 4, "^": 5}
+_LEFT_NEEDS = {";": 1, "==": 3, "+": 3, "-": 3, "*": 4, "/": 4, "^": 6}
+_RIGHT_NEEDS = {";": 1, "==": 3, "+": 4, "-": 4, "*": 5, "/": 5, "^": 5}
+_ATOM = 6  # the precedence of a value or a call, which never needs brackets
 
 
 def _expression(cursor: Cursor, builder: TermBuilder, depth: int, lowest: int = 1) -> Operand:
@@ -112,6 +114,8 @@ def _factor(cursor: Cursor, builder: TermBuilder, depth: int) -> Operand:
         return _bracketed(cursor, builder, depth=depth, count=1)[0]
     if is_literal(token):
         return builder.leaf(literal_value(token))
+    if cursor.is_unknown(token):
+        return Unknown(token)
     if token == "-":
         if is_literal(cursor.peek()) and cursor.peek(1) != "^":  # -3 is a number, but -3^2 is -(3^2)
             return builder.leaf(-literal_value(cursor.take()))
@@ -134,11 +138,17 @@ def read_infix(text: str | Sequence[str], numbers: Sequence[Fraction] | None = N
     return builder.finish(result)
 
 # %% ../../nbs/lessons/02_notations.ipynb #feedee55
+def _leaf_text(formula: Calculation, operand: Leaf) -> str:
+    if isinstance(operand, Unknown):
+        return operand.name
+    return format_value(formula.leaf_value(operand))
+
+
 def write_prefix(formula: Calculation) -> list[str]:
     "Prefix tokens. A shared result is written out each time it is used."
 
-    def leaf(operand: Constant | Num) -> list[str]:
-        return [format_value(formula.leaf_value(operand))]
+    def leaf(operand: Leaf) -> list[str]:
+        return [_leaf_text(formula, operand)]
 
     def combine(symbol: str, operands: list[list[str]]) -> list[str]:
         tokens = [] if symbol == "=" else [symbol]
@@ -165,14 +175,15 @@ def _join_infix(symbol: str, operands: list[_Piece]) -> _Piece:
         return f"{symbol}({arguments})", _ATOM
     left = _as_side(operands[0], _LEFT_NEEDS[symbol])
     right = _as_side(operands[1], _RIGHT_NEEDS[symbol])
-    return f"{left} {symbol} {right}", _PRECEDENCE[symbol]
+    sign = "=" if symbol == "==" else symbol
+    return f"{left} {sign} {right}", _PRECEDENCE[symbol]
 
 
 def write_infix(formula: Calculation) -> str:
     "Infix text, with just the brackets that keep the formula's shape."
 
-    def leaf(operand: Constant | Num) -> _Piece:
-        text = format_value(formula.leaf_value(operand))
+    def leaf(operand: Leaf) -> _Piece:
+        text = _leaf_text(formula, operand)
         if "/" in text or "-" in text:  # a fraction or a negative value
             text = f"({text})"
         return text, _ATOM

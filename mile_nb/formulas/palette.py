@@ -6,7 +6,13 @@
 __all__ = ['COLOURS', 'MODEL_COLOURS', 'INK']
 
 # %% ../../nbs/toolkit/formulas/palette.ipynb #1b4a346b
-COLOURS = {"constant": "#E69F00", "number": "#56B4E9", "reference": "#009E73", "operator": "#CC79A7"}
+COLOURS = {
+    "constant": "#E69F00",
+    "number": "#56B4E9",
+    "reference": "#009E73",
+    "operator": "#CC79A7",
+    "unknown": "#F0E442",
+}
 MODEL_COLOURS = {"mile": "#0072B2", "tree": "#D55E00", "lstm": "#777777"}  # by decoder
 INK = "#333333"  # text, and marks that belong to no model
 

@@ -73,7 +73,7 @@ def rebracket(formula: Formula, rng: Random) -> Formula:
         if operand in built:
             return built[operand]
         term = formula.terms[operand.index]
-        if term.operator in ("+", "*"):
+        if term.operator in ("+", "*", ";"):  # the last joins equations (lesson 26)
             parts = [build(member) for member in _chain_members(term, unshared)]
             while len(parts) > 2:  # join any two, until two are left
                 rng.shuffle(parts)

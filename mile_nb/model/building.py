@@ -26,6 +26,7 @@ from ..encoders.cues import CuedEmbedding
 from ..encoders.graph import GraphEncoder
 from ..encoders.recurrent import RecurrentEncoder, TokenEmbedding
 from ..errors import ModelError, check_choice
+from ..formulas.terms import Unknown
 from ..interfaces import Actions, Decoder, Encoder
 from .config import Config
 from .losses import build_loss
@@ -181,7 +182,7 @@ def _student(config: Config, encoder: Encoder, decoders: list[Decoder[Any]]) -> 
     return Student(encoder=encoder, decoders=decoders, masks=masks, recipe=recipe, significance=significance)
 
 # %% ../../nbs/toolkit/model/building.ipynb #f4b2b0a7
-def build_network(config: Config, vocabulary: Vocabulary, constants: tuple[Fraction, ...]) -> Network:
+def build_network(config: Config, vocabulary: Vocabulary, constants: tuple[Fraction | Unknown, ...]) -> Network:
     "A new, untrained network."
     check_parts(config.encoder, config.decoder)
     actions = Actions(config.operators, constants)

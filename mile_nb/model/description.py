@@ -18,7 +18,7 @@ from ..files import check_schema, file_checksum, write_json
 from .migrations import MODEL_FORMAT, altered_part, read_model_file
 
 # %% ../../nbs/toolkit/model/description.ipynb #e97e6c22
-_Fraction = Annotated[str, Field(pattern=r"^-?[0-9]+(\.[0-9]+|/[1-9][0-9]*)?$", max_length=700)]
+_Constant = Annotated[str, Field(pattern=r"^(-?[0-9]+(\.[0-9]+|/[1-9][0-9]*)?|[xyz])$", max_length=700)]
 
 
 class _CalibrationSchema(BaseModel, extra="forbid"):
@@ -36,7 +36,7 @@ class _CommonSchema(BaseModel):
 class _ModelSchema(_CommonSchema):
     config: dict[str, Any]
     operators: list[dict[str, Any]]
-    constants: list[_Fraction]
+    constants: list[_Constant]
     plugins: list[str] = []
     vocabulary: list[str]
     trained_on: str | None = None

@@ -26,6 +26,7 @@ from ..devices import enough_memory, to_host
 from ..errors import ModelError
 from ..files import file_checksum, make_folder, write_atomically
 from ..formulas.operators import OPERATORS, is_extra_operator, use_extra_operators
+from ..formulas.terms import Unknown
 from .building import DECODERS, ENCODERS, build_network, pretrained_names
 from .config import Config, amended, stored_config
 from .description import check_files, damaged, read_description, write_description
@@ -124,7 +125,7 @@ def _load_network(folder: Path, description: dict[str, Any], config: Config, voc
     own_copy = folder / "pretrained"
     if own_copy.is_dir() or (config.encoder == "bert" and not config.frozen):  # a lost copy must be an error
         config = amended(config, pretrained=str(own_copy))
-    constants = tuple(Fraction(text) for text in description["constants"])
+    constants = tuple(Unknown(text) if text.isalpha() else Fraction(text) for text in description["constants"])
     with torch.random.fork_rng(devices=[]):  # loading leaves the caller's random stream alone
         network = build_network(config, vocabulary, constants)
 

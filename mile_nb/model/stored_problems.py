@@ -28,7 +28,7 @@ _PLAIN_FIELDS = ("id", "text", "defect", "key", "place", "split", "for_model")
 
 # %% ../../nbs/toolkit/model/stored_problems.ipynb #33b74c3c
 def _write_operand(operand: Operand) -> str:
-    return str(operand.value) if isinstance(operand, Constant) else repr(operand)  # such as 157/50, N0 or M1
+    return str(operand.value) if isinstance(operand, Constant) else repr(operand)  # such as 157/50, N0, M1 or x
 
 
 def _write_problem(problem: Problem) -> dict[str, Any]:
@@ -36,6 +36,8 @@ def _write_problem(problem: Problem) -> dict[str, Any]:
     record["columns"] = dict(problem.columns)
     record["numbers"] = [[str(number.value), number.start, number.end, number.kind] for number in problem.numbers]
     record["answer"] = None if problem.answer is None else str(problem.answer)
+    if problem.other_answers:
+        record["other_answers"] = [str(value) for value in problem.other_answers]
     if problem.formula:
         record["terms"] = [[term.operator, *map(_write_operand, term.operands)] for term in problem.formula.terms]
         record["values"] = [str(value) for value in problem.formula.numbers]
@@ -65,6 +67,7 @@ def _read_problem(record: dict[str, Any]) -> Problem:
         numbers=tuple(Number(Fraction(value), start, end, kind) for value, start, end, kind in record["numbers"]),
         formula=_read_formula(record) if "terms" in record else None,
         answer=None if record["answer"] is None else Fraction(record["answer"]),
+        other_answers=tuple(map(Fraction, record.get("other_answers", ()))),
         columns=record["columns"],
         **{name: record[name] for name in _PLAIN_FIELDS},
     )

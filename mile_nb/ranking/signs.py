@@ -63,6 +63,6 @@ def signs_of(problem: Problem, winner: Candidate, unknown: float) -> dict[str, f
         "unread quantity": float(bool(doubts)),
         "unused numbers": min(unused, 3),
         "terms": math.log(len(winner.formula.terms)),
-        "answer not positive": float(winner.value <= 0),
-        "fraction from whole numbers": float(all_whole and winner.value.denominator != 1),
+        "answer not positive": float(min(winner.answers) <= 0),
+        "fraction from whole numbers": float(all_whole and any(value.denominator != 1 for value in winner.answers)),
     }

@@ -70,9 +70,10 @@ FEATURES = (
 
 def value_features(candidate: Candidate) -> list[float]:
     "What the calculator can tell about a formula, in the order of `FEATURES`."
-    *step_kinds, answer_kind = [kind_of(value) for value in candidate.formula.values]
+    answer_kinds = [kind_of(value) for value in candidate.answers]  # only equations have several
+    step_kinds = [kind_of(value) for value in candidate.formula.values[:-1]]
     features = [candidate.log_probability]
-    features += [kind == answer_kind for kind in KINDS]
+    features += [kind in answer_kinds for kind in KINDS]
     features += [kind in step_kinds for kind in KINDS]
     features += suspicious_counts(candidate.formula)
     return features
@@ -137,7 +138,7 @@ class Verifier(nn.Module):
         rows = []
         for (_, candidates), expected in zip(beams, expectations, strict=True):
             for candidate in candidates:
-                rows.append([*value_features(candidate), expected[_answer_class(candidate.value)]])
+                rows.append([*value_features(candidate), expected[_answer_class(min(candidate.answers))]])
         stacked = torch.tensor(rows).view(-1, len(self.weights))
         return list(stacked.split([len(candidates) for _, candidates in beams]))
 
@@ -167,7 +168,7 @@ def _minimise(loss_of: Callable[[Tensor], Tensor], start: Tensor, pull: float) -
 # %% ../../nbs/lessons/22_verifier.ipynb #f1a621b8
 def fit_expectations(verifier: Verifier, problems: Sequence[Problem]) -> None:
     "Learn from problems with known answers which class of answer a question expects."
-    answers = [(problem, problem.answer) for problem in problems if problem.answer is not None]
+    answers = [(problem, min(problem.answers)) for problem in problems if problem.answers]
     if not answers:
         return
     clue_rows = pad([_clue_rows(problem) for problem, _ in answers])  # [problems, clues]

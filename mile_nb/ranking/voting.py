@@ -8,16 +8,15 @@ __all__ = ['support_by_answer', 'vote']
 # %% ../../nbs/lessons/17b_the_vote.ipynb #3c726c8e
 import math
 from collections.abc import Sequence
-from fractions import Fraction
 
-from ..decoders.search import Candidate
+from ..decoders.search import Candidate, Outcome
 
 # %% ../../nbs/lessons/17b_the_vote.ipynb #e4a0c15f
-def support_by_answer(candidates: Sequence[Candidate]) -> dict[Fraction, float]:
+def support_by_answer(candidates: Sequence[Candidate]) -> dict[Outcome, float]:
     "For each answer, the summed probability of the candidates that reach it."
-    totals: dict[Fraction, float] = {}
+    totals: dict[Outcome, float] = {}  # an outcome is a value, or the sorted values if there are several
     for found in candidates:
-        totals[found.value] = totals.get(found.value, 0) + math.exp(found.log_probability)
+        totals[found.outcome] = totals.get(found.outcome, 0) + math.exp(found.log_probability)
     return totals
 
 # %% ../../nbs/lessons/17b_the_vote.ipynb #0b97a64f
@@ -26,5 +25,5 @@ def vote(candidates: Sequence[Candidate], rule: str = "best") -> list[Candidate]
     ranked = sorted(candidates, key=lambda found: -found.log_probability)
     if rule == "pool":
         support = support_by_answer(candidates)
-        ranked.sort(key=lambda found: -support[found.value])
+        ranked.sort(key=lambda found: -support[found.outcome])
     return ranked

@@ -28,7 +28,7 @@ if TYPE_CHECKING:
 # %% ../../nbs/lessons/10b_evaluation.ipynb #b89892b8
 def right_answer(solution: Solution) -> bool:
     "Whether the winner's value is marked as right."
-    return bool(solution.candidates) and is_right(solution.problem, solution.candidates[0].value)
+    return bool(solution.candidates) and is_right(solution.problem, solution.candidates[0].answers)
 
 
 def right_formula(solution: Solution, up_to_mutation: bool = False) -> bool:

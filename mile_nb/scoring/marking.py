@@ -7,6 +7,7 @@ __all__ = ['is_right']
 
 # %% ../../nbs/toolkit/scoring/marking.ipynb #b04bc1f9
 import re
+from collections.abc import Sequence
 from fractions import Fraction
 
 from ..data.problems import Problem, same_answer
@@ -53,18 +54,34 @@ def _value_is_rounded_from(known: Fraction, value: Fraction) -> bool:
     return _rounds_to(known, value, places)
 
 
-def is_right(problem: Problem, value: Fraction) -> bool:
-    "Whether a value answers a problem. If the problem has no known answer, none does."
-    known = problem.answer
-    if known is None:
-        return False
-    if not problem.key:
+def _matches(value: Fraction, known: Fraction, key: str) -> bool:
+    if not key:
         return same_answer(value, known)
 
-    readings = [value, value / 100] if problem.key.endswith("%") else [value]
+    readings = [value, value / 100] if key.endswith("%") else [value]
     return any(
-        _is_close(reading, known)
-        or _key_is_rounded_from(problem.key, reading)
-        or _value_is_rounded_from(known, reading)
+        _is_close(reading, known) or _key_is_rounded_from(key, reading) or _value_is_rounded_from(known, reading)
         for reading in readings
     )
+
+
+def _is_whole_solution(problem: Problem, values: Sequence[Fraction]) -> bool:
+    formula = problem.formula
+    if formula is None or problem.defect or not formula.has_equations:
+        return False
+    return sorted(values) in [sorted(solution) for solution in formula.solutions]
+
+
+def is_right(problem: Problem, given: Fraction | Sequence[Fraction]) -> bool:
+    "Whether a value, or several in any order, answer a problem. If the problem has no known answer, none does."
+    values = given if isinstance(given, Sequence) else [given]
+    if problem.answer is None:
+        return False
+    unmatched = list(values)
+    keys = problem.key.split("; ") if problem.key else [""] * len(problem.answers)
+    for known, key in zip(problem.answers, keys, strict=True):
+        matching = [value for value in unmatched if _matches(value, known, key)]
+        if not matching:
+            return False
+        unmatched.remove(matching[0])
+    return not unmatched or _is_whole_solution(problem, values)

@@ -106,7 +106,7 @@ def right_ids(evaluation: Evaluation) -> list[str]:
 
 def problems_digest(problems: Sequence[Problem]) -> str:
     "A hash of the problems' ids, texts and answers, in any order. Two scores can be paired if theirs are equal."
-    entries = sorted((problem.id, problem.text, str(problem.answer)) for problem in problems)
+    entries = sorted((problem.id, problem.text, " ".join(map(str, problem.answers or [None]))) for problem in problems)
     return hashlib.sha256(ascii(entries).encode()).hexdigest()[:16]
 
 

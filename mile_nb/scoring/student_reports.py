@@ -34,7 +34,7 @@ def own_winners(solution: Solution, decoders: int) -> list[Candidate | None]:
 
 def _count_right_formulas(problem: Problem, candidates: Sequence[Candidate | None]) -> int:
     "How many distinct formulas among the candidates give the problem's answer."
-    right = [candidate for candidate in candidates if candidate and is_right(problem, candidate.value)]
+    right = [candidate for candidate in candidates if candidate and is_right(problem, candidate.answers)]
     return len({tuple(candidate.formula.to_prefix()) for candidate in right})
 
 

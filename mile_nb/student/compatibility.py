@@ -9,17 +9,18 @@ __all__ = ['check_teacher']
 from typing import Any
 
 from ..errors import ModelError
-from ..formulas.values import format_value
 from ..interfaces import Decoder
 
 # %% ../../nbs/toolkit/student/compatibility.ipynb #6436ed7d
 def _describe_actions(decoder: Decoder[Any]) -> dict[str, str]:
     "All that decides what a decoder's actions mean, as text."
+    actions = decoder.actions
+    constants = [actions.name(action, 0) for action in range(actions.first_operand, actions.first_number)]
     return {
         "notation": decoder.notation,
-        "operators": " ".join(decoder.actions.operators),
-        "constants": ", ".join(format_value(constant) for constant in decoder.actions.constants),
-        "term limit": str(decoder.actions.max_terms),
+        "operators": " ".join(actions.operators),
+        "constants": ", ".join(constants),
+        "term limit": str(actions.max_terms),
     }
 
 

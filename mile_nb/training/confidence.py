@@ -22,7 +22,7 @@ from ..solver import Solver
 
 # %% ../../nbs/toolkit/training/confidence.ipynb #be502d41
 def _each_is_right(solution: Solution) -> list[bool]:
-    return [is_right(solution.problem, candidate.value) for candidate in solution.candidates]
+    return [is_right(solution.problem, candidate.answers) for candidate in solution.candidates]
 
 
 def _fit_verifier(verifier: Verifier, train: Sequence[Problem], unverified: Evaluation) -> Evaluation:

@@ -70,7 +70,7 @@ def _as_begun(config: Config, data: Dataset, weights: dict[str, Tensor]) -> tupl
         sources += load_teachers(teacher)
         actions = sources[-1].network.decoder.actions  # which were the student's too
         config = amended(config, teacher=teacher, operators=actions.operators)
-        data = replace(data, constants=actions.constants)
+        data = replace(data, constants=actions.known_constants)
     solver, problems = first_solver(config, data, parent, begun=True)
     seen = [all_seen(source.config, source.trained_on) for source in sources]
     solver.trained_on = join_fingerprints([solver.trained_on, *seen])

@@ -19,6 +19,7 @@ from ..data.problems import Problem
 from ..data.tokens import Vocabulary
 from ..devices import choose_device, to_device, to_host
 from ..errors import ModelError
+from ..formulas.terms import Unknown
 from ..model.building import build_network
 from ..model.config import Config, amended
 from ..model.presets import NEVER_INHERITED, improvements
@@ -89,7 +90,9 @@ def _take_over_weights(network: Network, parent: Network) -> None:
     network.load_state_dict(weights)
 
 # %% ../../nbs/toolkit/training/fine_tuning.ipynb #59950136
-def _build_like(parent: Network, config: Config, vocabulary: Vocabulary, constants: tuple[Fraction, ...]) -> Network:
+def _build_like(
+    parent: Network, config: Config, vocabulary: Vocabulary, constants: tuple[Fraction | Unknown, ...]
+) -> Network:
     if not parent.encoder.pretrained_weights():
         return build_network(config, vocabulary, constants)
     with TemporaryDirectory(ignore_cleanup_errors=True) as folder:
@@ -98,7 +101,9 @@ def _build_like(parent: Network, config: Config, vocabulary: Vocabulary, constan
         return build_network(amended(config, pretrained=str(own_copy)), vocabulary, constants)
 
 # %% ../../nbs/toolkit/training/fine_tuning.ipynb #1fd4ecd5
-def extend(parent: Solver, config: Config, problems: Sequence[Problem], constants: Sequence[Fraction]) -> Solver:
+def extend(
+    parent: Solver, config: Config, problems: Sequence[Problem], constants: Sequence[Fraction | Unknown]
+) -> Solver:
     "A copy of `parent` that also knows the words of these problems, and these constants."
     found = Vocabulary.learn([problem.pieces for problem in problems], 0, config.min_count)
     entries = dict.fromkeys([*parent.vocabulary.entries, *found.entries])  # in order, without repeats

@@ -21,14 +21,15 @@ from ..data.splits import Dataset
 from ..data.tokens import Vocabulary
 from ..devices import choose_device, to_device
 from ..errors import ModelError
-from ..formulas.operators import DEFAULT_OPERATORS
+from ..formulas.operators import DEFAULT_OPERATORS, EQUATION_OPERATORS
+from ..formulas.terms import Unknown
 from ..interfaces import Actions
 from ..model.building import build_network, too_large
 from ..model.config import Config, amended
 from ..model.fingerprints import Fingerprint
 from ..progress import say
 from ..solver import Solver
-from .examples import extra_operators, training_problems, with_equations_only
+from .examples import extra_operators, needed_unknowns, training_problems, with_equations_only
 from .fine_tuning import extend, inherit
 
 # %% ../../nbs/toolkit/training/initialisation.ipynb #1d9bdf40
@@ -67,7 +68,7 @@ def _pin_pretrained(config: Config, problems: Sequence[Problem], begun: bool) ->
 # %% ../../nbs/toolkit/training/initialisation.ipynb #0b8eb555
 @collector_paused()
 def new_solver(
-    config: Config, problems: Sequence[Problem], constants: tuple[Fraction, ...], *, begun: bool = False
+    config: Config, problems: Sequence[Problem], constants: tuple[Fraction | Unknown, ...], *, begun: bool = False
 ) -> Solver:
     "An untrained solver whose vocabulary is learned from these problems. A run that has `begun` is not refused."
     device = choose_device()
@@ -95,13 +96,20 @@ def first_solver(
             say(f"added as operators, since equations use them: {', '.join(added)}")
     config = amended(config, data=data.name, fold=data.fold)
 
-    actions = Actions(config.operators, data.constants)
+    can_gain_operators = not begun and (parent is None or config.decoder in ("mile", "tree"))
+    unknowns = needed_unknowns(data) if can_gain_operators or "==" in config.operators else []
+    if unknowns:
+        config = amended(config, operators=tuple(dict.fromkeys([*config.operators, *EQUATION_OPERATORS])))
+        if progress:
+            say(f"the model has unknowns, since equations use them: {', '.join(map(repr, unknowns))}")
+
+    actions = Actions(config.operators, (*data.constants, *unknowns))
     if begun:  # a run of format 1 learned from equations alone
         data = with_equations_only(data)
     problems = training_problems(data, actions, limit=config.limit, term_order=config.term_order)
     if parent:
-        solver = extend(parent, config, problems=problems, constants=data.constants)
+        solver = extend(parent, config, problems=problems, constants=actions.constants)
     else:
-        solver = new_solver(config, problems, data.constants, begun=begun)
+        solver = new_solver(config, problems, actions.constants, begun=begun)
     solver.trained_on = Fingerprint.of(problems)
     return solver, problems

@@ -41,7 +41,9 @@ def _digest(data: Dataset) -> str:
     "A hash of all the problems of a data set."
     parts = []
     for problems in (data.train, data.valid, data.test):
-        parts.append([(each.text, each.formula and each.formula.terms, each.answer) for each in problems])
+        parts.append(
+            [(each.text, each.formula and each.formula.terms, each.answer, *each.other_answers) for each in problems]
+        )
     return hashlib.sha256(ascii((parts, data.constants)).encode()).hexdigest()
 
 

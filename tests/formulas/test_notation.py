@@ -89,7 +89,7 @@ def test_signs_powers_and_mixed_numbers_are_read_as_in_mathematics(text, value):
         pytest.param("1+" * 4000 + "1", "too long", id="many terms"),
         pytest.param("9" * 4500, "too large", id="many digits"),
         ("3+4)", "unopened bracket"),
-        ("x-9=4", "unknown must stand alone"),
+        ("3+4=7", "unknown must stand alone"),
     ],
 )
 def test_a_text_that_cannot_be_read_is_refused_with_its_cause(text, cause):
