@@ -61,4 +61,4 @@ def bare_arithmetic(text: str) -> Formula | None:
         formula = Formula.from_infix(_OPERAND.sub(_in_digits, plain))
     except MileError:
         return None
-    return None if formula.terms[-1].operator == "=" else formula
+    return None if formula.terms[-1].operator == "=" or formula.has_equations else formula

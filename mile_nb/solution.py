@@ -17,8 +17,8 @@ from .data.problems import Problem
 from .decoders.search import Candidate
 from .errors import DataError
 from .explain.stepper import Explanation
-from .formulas.drawing import NO_MATHEMATICS, as_text, mark_spans, svg_image
-from .formulas.formula import Formula
+from .formulas.drawing import NO_MATHEMATICS, as_text, draw_graph, mark_spans, svg_image
+from .formulas.formula import Formula, graph_nodes
 from .ranking.calibration import Calibration
 from .ranking.doubts import all_doubts
 from .ranking.ranker import answer_probabilities, first_of_each_answer, statement
@@ -91,7 +91,9 @@ def _html(solution: "Solution") -> str:
     text = mark_spans(solution.problem.text, spans)
     graph = ""
     if solution.formula:
-        graph = svg_image(solution.formula._repr_svg_(), f"the computing graph of {solution.formula.to_infix()}")
+        winner = solution.candidates[0]
+        nodes = graph_nodes(solution.formula, answers=() if winner.asked else winner.answers)
+        graph = svg_image(draw_graph(nodes), f"the computing graph of {solution.formula.to_infix()}")
     lines = [f"<b>{as_text(repr(solution))}</b>"]
     lines += [as_text(line) for line in remarks(solution)]
     return f"<div class='{NO_MATHEMATICS}'><p>{text}</p>{graph}<p>{'<br>'.join(lines)}</p></div>"

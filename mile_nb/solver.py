@@ -26,6 +26,7 @@ from .devices import choose_device, device_of, enough_memory, to_device
 from .errors import DataError, FormulaError, ModelError
 from .explain.stepper import Explanation, explain
 from .files import filling
+from .formulas.equations.questions import bare_equations
 from .model.config import Config, checked_setting
 from .model.fingerprints import Fingerprint, join_fingerprints
 from .model.storage import StoredModel, describe_ensemble, load_model, member_folder, read_ensemble, save_model
@@ -71,16 +72,24 @@ def _as_problems(given: Iterable[str | Problem]) -> list[Problem]:
     return [Problem.from_text(item) if isinstance(item, str) else item for item in items]
 
 
+def _stated(text: str) -> Candidate | None:
+    "The formula that a text states itself, as bare arithmetic or as bare equations."
+    if formula := bare_arithmetic(text):
+        return Candidate(formula, formula.value(), log_probability=0.0)
+    if question := bare_equations(text):
+        first, *others = question.answers()
+        asked = tuple(question.asked)
+        return Candidate(question.formula, first, log_probability=0.0, other_values=tuple(others), asked=asked)
+    return None
+
+
 def _computed(problem: Problem) -> Solution | None:
-    "The solution of a text that is bare arithmetic."
-    formula = None if problem.for_model else bare_arithmetic(problem.text)
-    if formula is None:
-        return None
+    "The solution of a text that needs no model."
     try:
-        candidate = Candidate(formula, formula.value(), log_probability=0.0)
+        candidate = None if problem.for_model else _stated(problem.text)
     except FormulaError as error:
         return Solution(problem, error=str(error), computed=True)
-    return Solution(problem, candidates=(candidate,), computed=True)
+    return Solution(problem, candidates=(candidate,), computed=True) if candidate else None
 
 
 def _refusal(solver: "Solver", problem: Problem) -> str | None:

@@ -41,12 +41,32 @@ def solve_all(problems: Sequence[Problem], solver: Solver | None) -> Iterator[Re
             bar.update(len(chunk))
 
 # %% ../../nbs/toolkit/cli/answer_files.ipynb #5914aee8
-COLUMNS = ("id", "place", "text", "answer", "formula", "confidence", "guess", "doubts", "unused", "runners_up", "error")
+COLUMNS = (
+    "id",
+    "place",
+    "text",
+    "answer",
+    "formula",
+    "confidence",
+    "guess",
+    "doubts",
+    "unused",
+    "runners_up",
+    "error",
+    "answers",
+)
+
+
+def _one_formula(formula: str) -> str:
+    "A formula for a list with semicolons, which also part the equations of a system."
+    return formula.replace(" ; ", " and ")
 
 
 def _cell(value: object) -> object:
     if isinstance(value, list):
-        entries = [entry["formula"] if isinstance(entry, dict) else entry for entry in value]
+        entries = [_one_formula(entry["formula"]) if isinstance(entry, dict) else entry for entry in value]
+        if len(entries) == 1:
+            return entries[0]
         value = "; ".join(str(entry) for entry in entries)
     return value
 

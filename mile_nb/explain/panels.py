@@ -8,12 +8,14 @@ __all__ = ['chip', 'panel', 'grid', 'values_of', 'step_panels']
 # %% ../../nbs/toolkit/explain/panels.ipynb #9f83f691
 from collections.abc import Sequence
 from contextlib import suppress
+from fractions import Fraction
 
 from ..data.batches import Example
 from ..errors import FormulaError
 from .trace import Step
-from ..formulas.drawing import SIGNS, as_text, kind_of, svg_image
-from ..formulas.formula import Formula
+from ..formulas.calculation import Calculation
+from ..formulas.drawing import SIGNS, as_text, draw_graph, kind_of, svg_image
+from ..formulas.formula import Formula, graph_nodes
 from ..formulas.palette import ACCENT, COLOURS, MUTED, PALE, tint
 from ..formulas.values import format_answer
 
@@ -55,8 +57,10 @@ def values_of(example: Example, step: Step) -> dict[str, str]:
     numbers = tuple(number.value for number in example.problem.numbers)
     values = {f"N{index}": format_answer(value) for index, value in enumerate(numbers)}
     for index in range(len(step.terms)):
-        with suppress(FormulaError):  # a term that cannot be computed is shown without a value
-            value = Formula(step.terms[: index + 1], numbers).value()
+        with suppress(
+            FormulaError
+        ):  # a term that cannot be computed, or waits for an unknown, is shown without a value
+            value = Calculation(step.terms[: index + 1], numbers).value()
             values[f"M{index}"] = format_answer(value)
     return values
 
@@ -96,7 +100,7 @@ def _choices(step: Step, values: dict[str, str]) -> str:
 
 # %% ../../nbs/toolkit/explain/panels.ipynb #cd3a2921
 def _pool(step: Step, values: dict[str, str]) -> str:
-    constants = [name for name in step.pool if kind_of(name) == "constant"]
+    constants = [name for name in step.pool if kind_of(name) in ("constant", "unknown")]
     rows = []
     for name in step.pool[len(constants) :]:
         note = ""
@@ -143,7 +147,11 @@ def _graph(example: Example, step: Step) -> str:
     if not step.terms:
         return panel("the graph so far", "no term is complete yet")
     numbers = tuple(number.value for number in example.problem.numbers)
-    svg = Formula(step.terms, numbers)._repr_svg_()
+    formula = Formula(step.terms, numbers)
+    answers: Sequence[Fraction] = ()
+    with suppress(FormulaError):  # such a formula is drawn with question marks
+        answers = formula.answers(example.problem.text)
+    svg = draw_graph(graph_nodes(formula, answers))
     return panel("the graph so far", svg_image(svg, "the computing graph of the finished terms"))
 
 

@@ -15,11 +15,11 @@ from typing import Self
 from ..errors import FormulaError
 from .calculation import Calculation
 from .drawing import Node, draw_graph, graph_png
-from .equations.spelling import split_formula
+from .equations.spelling import check_unknowns, split_formula
 from .mutation import mutations
 from .notation import read_infix, read_prefix, write_infix, write_prefix
 from .operators import EQUATION_OPERATORS
-from .terms import UNKNOWNS, Constant, Num, Operand, Ref, Unknown
+from .terms import Constant, Num, Operand, Ref, Unknown
 from .values import format_answer, format_value
 
 # %% ../../nbs/toolkit/formulas/formula.ipynb #778a3623
@@ -29,20 +29,21 @@ def _shown(value: Fraction) -> str:
     return exact if len(exact) <= 8 else format_answer(value)
 
 
-def _results(formula: "Formula") -> dict[Operand, str]:
+def _results(formula: "Formula", answers: Sequence[Fraction]) -> dict[Operand, str]:
     "What the boxes of the unknowns and the terms show, if the formula can be computed."
     try:
-        results: dict[Operand, str] = dict(zip(formula.unknowns, map(_shown, formula.answers()), strict=False))
-        for index, (term, value) in enumerate(zip(formula.terms, formula.values, strict=True)):
+        answers = answers or formula.answers()
+        results: dict[Operand, str] = dict(zip(formula.unknowns, map(_shown, answers), strict=False))
+        for index, (term, value) in enumerate(zip(formula.terms, formula.values_for(answers), strict=True)):
             results[Ref(index)] = "true" if term.operator in EQUATION_OPERATORS else _shown(value)
     except FormulaError:
         return {}
     return results
 
 
-def graph_nodes(formula: "Formula") -> list[Node]:
+def graph_nodes(formula: "Formula", answers: Sequence[Fraction] = ()) -> list[Node]:
     "The boxes of a formula's computing graph, each after its inputs."
-    results = _results(formula)
+    results = _results(formula, answers)
     nodes: dict[Operand, Node] = {}
     for index, term in enumerate(formula.terms):
         for operand in term.operands:
@@ -104,8 +105,7 @@ class Formula(Calculation):
         "Every real solution of the equations, each with a value for each unknown."
         from mile_nb.formulas.equations.solving import solve_equations
 
-        if not 1 <= len(self.unknowns) <= len(UNKNOWNS):
-            raise FormulaError(f"equations need from 1 to {len(UNKNOWNS)} unknowns, and not {len(self.unknowns)}")
+        check_unknowns(self.unknowns)
         return tuple(solve_equations(self, self.unknowns))
 
     def answers(self, text: str = "") -> tuple[Fraction, ...]:
@@ -116,14 +116,18 @@ class Formula(Calculation):
 
         return tuple(chain.from_iterable(plausible(self, self.unknowns, self.solutions, text)))
 
+    def values_for(self, answers: Sequence[Fraction]) -> tuple[Fraction, ...]:
+        "The result of each term, if the unknowns have the first of these values."
+        if not self.has_equations:
+            return self.values
+        from mile_nb.formulas.equations.solving import values_at
+
+        return tuple(values_at(self, dict(zip(self.unknowns, answers, strict=False))))
+
     @cached_property
     def values(self) -> tuple[Fraction, ...]:
         "The exact result of each term; for equations, at the first solution."
-        if not self.has_equations:
-            return super().values
-        from mile_nb.formulas.equations.solving import values_at
-
-        return tuple(values_at(self, dict(zip(self.unknowns, self.answers(), strict=False))))
+        return self.values_for(self.answers()) if self.has_equations else super().values
 
     def value(self) -> Fraction:
         "The first of the answers."

@@ -35,19 +35,26 @@ def _value(answer: Any) -> Fraction | None:
     return Fraction(str(answer))
 
 
+def _values(answer: Any) -> list[Fraction]:
+    parts = list(answer) if pd.api.types.is_list_like(answer) else [answer]
+    return [value for value in map(_value, parts) if value is not None]
+
+
 def _as_solution(problem: Problem, answer: Any, place: int) -> Solution:
     try:
-        value = _value(answer)
+        values = _values(answer)
     except (MileError, TypeError, ValueError, OverflowError):
         cure = "give a number or a text that states one, or None for no answer"
         raise DataError(f"answer {place} is {str(answer)[-60:]!r}: {cure}") from None
-    if value is None:
+    if not values:
         return Solution(problem, error="none was given")
+    value, *others = values
     is_in_percent = isinstance(answer, str) and "%" in answer[-20:]
     if is_in_percent and is_right(problem, 100 * value):  # asked for a percentage, the key may say 25 for 25%
         value *= 100
     formula = Formula((Term("=", (Constant(value),)),), numbers=())
-    return Solution(problem, candidates=(Candidate(formula, value, log_probability=0.0),))
+    candidate = Candidate(formula, value, log_probability=0.0, other_values=tuple(others))
+    return Solution(problem, candidates=(candidate,))
 
 
 def score(answers: Iterable[Any], problems: Iterable[Problem]) -> Evaluation:

@@ -42,6 +42,9 @@ def solution_frame(solutions: Sequence[Solution], correct: Sequence[bool], answe
     "A row for each solution."
     rows = [_own_cells(solution, right, answers_only) for solution, right in zip(solutions, correct, strict=True)]
     frame = pd.DataFrame(rows).astype({"gold": float, "answer": float, "confidence": float})
+    if any(solution.problem.other_answers or len(solution.answers) > 1 for solution in solutions):
+        frame["gold_answers"] = [list(map(float, solution.problem.answers)) for solution in solutions]
+        frame["answers"] = [list(map(float, solution.answers)) for solution in solutions]
     others = pd.DataFrame([solution.problem.columns for solution in solutions]).apply(_typed)
     clashes = {name: f"{name} (file)" for name in frame.columns}
     return pd.concat([frame, others.rename(columns=clashes)], axis=1)

@@ -49,7 +49,7 @@ def _page(text: str, model: str, solvers: dict[str, Solver]) -> str:
             solvers[model] = Solver.load(model)
         solution = solvers[model].solve(text) if model else solve(text)
         page = solution._repr_html_()
-        if solution.candidates:
+        if solution.candidates and not solution.computed:
             page += solution.explain()._repr_html_()
     except MileError as error:
         page = as_text(str(error))

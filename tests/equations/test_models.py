@@ -88,3 +88,8 @@ def test_fine_tuning_adds_unknowns_after_the_trained_weights(decoder, data):
 def test_a_shipped_model_learns_systems(data):
     solver = train(Config("pairs", start_from="en", epochs=4, batch_size=8), data=data, progress=False)
     assert solver.solve(PAIR).answers == (31, 19)
+
+
+def test_the_stepper_shows_the_unknowns_and_their_values(folder):
+    page = Solver.load(folder).solve(PAIR).explain()._repr_html_()
+    assert "x + y = 50 ; x - y = 12 → x = 31, y = 19" in page and ">y</span>" in page

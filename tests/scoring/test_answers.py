@@ -24,7 +24,7 @@ def test_no_answer_counts_as_wrong(answer):
 
 
 @pytest.mark.parametrize(
-    ("answers", "cause"), [([1, 2], "2 answers for 1"), (["many"], "many"), ([[3]], "a number"), ({"a": 1}, "a list")]
+    ("answers", "cause"), [([1, 2], "2 answers for 1"), (["many"], "many"), ([[[3]]], "a number"), ({"a": 1}, "a list")]
 )
 def test_answers_that_do_not_fit_are_refused(answers, cause):
     with pytest.raises(MileError, match=cause):
