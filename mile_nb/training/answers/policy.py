@@ -44,7 +44,7 @@ def weighted_draws(solver: Solver, batch: Batch, generator: torch.Generator) -> 
         if problem.formula:
             weighted.append({problem.formula: 1.0})
             continue
-        rewards = torch.tensor([float(is_right(problem, candidate.value)) for candidate in group])
+        rewards = torch.tensor([float(is_right(problem, candidate.answers)) for candidate in group])
         weights: dict[Formula, float] = {}
         for candidate, advantage in zip(group, advantages(rewards).tolist(), strict=True):
             if advantage:

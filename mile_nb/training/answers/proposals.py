@@ -67,10 +67,10 @@ def _from_beam(solver: Solver, problem: Problem, beam: Sequence[Candidate]) -> d
     actions = solver.network.decoder.actions
     labels: dict[Formula, float] = {}
     for found in beam:
-        if not is_right(problem, found.value):
+        if found.formula.has_equations or not is_right(problem, found.value):
             continue
         label = as_label(problem, found.formula, solver.config.term_order)
-        is_usable = not reason_to_skip(replace(problem, formula=label), actions.constants)
+        is_usable = not reason_to_skip(replace(problem, formula=label), actions.known_constants)
         if is_usable and is_label(problem, label) and label.operators <= set(actions.operators):
             labels.setdefault(label, found.log_probability)
     return labels

@@ -41,7 +41,7 @@ def _search_all(solver: Solver, problems: Sequence[Problem], progress: bool) -> 
     actions = solver.network.decoder.actions
     searched = []
     for problem in tqdm(problems, desc="searching for formulas", file=progress_stream(), disable=not progress):
-        formulas = formulas_for(problem, actions.constants, actions.operators)
+        formulas = formulas_for(problem, actions.known_constants, actions.operators)
         searched.append([as_label(problem, formula, solver.config.term_order) for formula in formulas])
     return searched
 
@@ -143,7 +143,8 @@ class _Rounds:
 
     @cached_property
     def by_votes(self) -> list[Label | None]:
-        given = [[problem.formula] for problem in self.problems if problem.formula]  # these vote too
+        formulas = [problem.formula for problem in self.problems if problem.formula]
+        given = [[formula] for formula in formulas if not formula.has_equations]  # these vote too
         answers = [problem.answer for problem in self.unlabelled]
         return first_labels([*self.searched, *given], answers + [None] * len(given))[: len(answers)]
 
