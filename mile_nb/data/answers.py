@@ -124,7 +124,7 @@ def _key_of_cell(cell: str, pi: str) -> str | None:
     if multiple := _WITH_PI.fullmatch(cell):
         times = multiple["times"] if multiple["times"].strip("-") else multiple["times"] + "1"
         return f"({times})*{pi}{multiple['rest']}"
-    if _SEVERAL.match(cell):
+    if _SEVERAL.match(cell) or re.search(r"=.*[a-zA-Z]|[a-zA-Z].*=", cell):  # an equation is no answer
         return None
     with suppress(MileError):
         return _key_of(Formula.from_infix(cell).value(), cell, is_percent=cell.endswith("%"))
@@ -150,7 +150,9 @@ def tidy_answer(answer: Answer, pi: str = "3.14") -> str:
     check_no_date(cell, "answer")
     key = _key_of_cell(cell, pi) if cell else ""
     if key is None or len(cell) > _LONGEST // 2:
-        raise DataError(f"the answer {written[-30:]!r} is not a number, or not only one: write a single value")
+        raise DataError(
+            f"the answer {written[-30:]!r} is not a number, or not only one: write a value, or a list such as 6; 4"
+        )
     return key
 
 

@@ -106,6 +106,23 @@ SOURCES |= {
     ),
 }
 
+# %% ../../nbs/toolkit/datasets/downloads.ipynb #c5305619
+_MWPTOOLKIT = _GITHUB + "LYH-YF/MWPToolkit/0993beb336c286a0f974d58834e932cf65e32249/dataset/"
+_ALGEBRA = {  # file: SHA-256
+    "hmwp/trainset.json": "eb15f50327e0bc1ef373afc071d4c3187bd5ea6534d42b11a22a3cd1808a07ef",
+    "hmwp/validset.json": "59db8bc28cb4d1b152ec8e0a4eddee746c26e73f4c817e022a3ab3c329420b37",
+    "hmwp/testset.json": "b989733ced25f1fe9a6723ddd896d1b0528099be07d5b1bee93978fdafe1a1da",
+    "draw/trainset.json": "b3e89175473c8256e1f6102a93ec4ad529cf9d3bf6def7afa0a86ba333394a0f",
+    "draw/validset.json": "3e8bd5d7a400cb0b9e0c8bce7784ad8a114d016f73851e12e49d351d6548a3ab",
+    "draw/testset.json": "fdaffd5aefbdebe684c35ae76635868ee366824442320edcee4dd1c48b377368",
+    "alg514/testset_fold0.json": "e17ff3414639a9539b1cf47ea70f1cfe2c18502b2fcf4d6107a21b008839e390",
+    "alg514/testset_fold1.json": "ccb8dafcc51b3721aefc3fe0e66c23f2efe552a11bb86951bbffb8e23221c02f",
+    "alg514/testset_fold2.json": "ab0ad68c455ccc6c951c37b84adb9b01b78f27a52932d0f3012da3da4a5f1627",
+    "alg514/testset_fold3.json": "fca61b2af78d5e26ebf879f886a511652279501331354b37e3985c9a1c9a04b6",
+    "alg514/testset_fold4.json": "44cd7a0a0715a870ba1a98227f1da8248690c7ee2bee64bb9624dddefed52c1b",
+}
+SOURCES |= {name: (_MWPTOOLKIT + name, checksum) for name, checksum in _ALGEBRA.items()}
+
 # %% ../../nbs/toolkit/datasets/downloads.ipynb #d38a62d7
 def _how_to_supply(failed: str, names: Sequence[str], folder: Path) -> str:
     missing = [name for name in names if name == failed or not (folder / name).is_file()]

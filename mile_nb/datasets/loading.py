@@ -16,7 +16,7 @@ from typing import Any
 from ..collector import collector_paused
 from ..data.problems import Problem
 from ..data.splits import Dataset, split_own
-from . import benchmarks, public
+from . import algebra, benchmarks, public
 from .alterations import alter
 from .chinese import chinese_wide
 from .english import english, english_wide
@@ -44,6 +44,7 @@ _WITH_FOLDS: dict[str, Callable[[int | None], Dataset]] = {
     "mawps-cv": partial(public.given_folds, "mawps-cv"),
     "asdiv-a": partial(public.given_folds, "asdiv-a"),
     "asdiv": benchmarks.asdiv,
+    "alg514": algebra.alg514,
 }
 _WITHOUT_FOLDS: dict[str, Callable[[], Dataset]] = {
     "starter": partial(_starter, "starter", "en"),
@@ -57,6 +58,9 @@ _WITHOUT_FOLDS: dict[str, Callable[[], Dataset]] = {
     "mathqa": benchmarks.mathqa,
     "ape5k": benchmarks.ape5k,
     "weak12k": benchmarks.weak12k,
+    "hmwp": algebra.hmwp,
+    "draw": algebra.draw,
+    "draw-wide": algebra.draw_wide,
 }
 
 

@@ -32,7 +32,11 @@ def _to_the_letter(row: dict[str, Any]) -> Problem:
     answer: str | Fraction = str(row["ans"])
     with suppress(MileError):
         answer = read_answer(answer)  # as a value, so that it is not taken for a rounded one
-    return Problem.from_text(row["original_text"], row["equation"], answer, id=str(row["id"]), words=False)
+    problem = Problem.from_text(row["original_text"], row["equation"], answer, id=str(row["id"]), words=False)
+    if problem.formula and problem.formula.has_equations:  # as 19 of MAWPS's have; the papers' models have no unknown
+        problem = Problem.from_text(problem.text, None, answer, id=problem.id, words=False)
+        return replace(problem, defect="the unknown must stand alone on one side of the equals sign, as in x=3+4")
+    return problem
 
 
 def math23k(fold: int | None) -> Dataset:

@@ -18,13 +18,14 @@ from typing import Any
 from ..data.problems import Problem
 from ..errors import DataError
 from .cells.choices import resolve_choices
+from .cells.lists import answer_list, is_bare_list
 from .cells.placeholders import fill_placeholders
 from .columns import Columns
 from .commas import has_decimal_comma
 from .decoding import decode
 from .delimited import read_delimited
 from .json_rows import read_json
-from .labels import make_problem
+from .labels import has_unknowns, row_problem
 from .records import read_parquet, read_xml
 from .roles import sort_cells, warn_of_left_out_columns
 from .spreadsheets import read_frame, read_workbook
@@ -61,7 +62,22 @@ def _problem(cells: Mapping[str, str], defect: str | None, marks: str) -> Proble
     defect = defect or cells.get("defect")
     if GARBLED.search(cells["text"]):
         defect = "it has bytes that are not text: name the file's encoding, or save it again in UTF-8"
-    return Problem("", cells["text"], defect=defect) if defect else make_problem(cells, marks)
+    return Problem("", cells["text"], defect=defect) if defect else row_problem(cells, marks)
+
+
+def _decimal_marks(table: Sequence[dict[str, str]]) -> str:
+    "The decimal marks to try, the likelier first. In a file with lists, a bare `6,4` gets a defect."
+    has_lists = any(answer_list(cells.get("answer", "")) for cells in table)
+    labels = []
+    for cells in table:
+        equation = cells.get("equation", "")[:200]
+        answer = cells.get("answer", "")[:200]
+        if has_lists and not equation and re.fullmatch(r"-?\d+,\d+", answer) and has_decimal_comma(answer):
+            cure = "part two with a semicolon, or name the decimal mark with --decimal"
+            cells["defect"] = f"the answer {answer!r} may be one number or two: {cure}"
+        elif not (has_unknowns(equation) or is_bare_list(answer)):  # or else its commas may be separators
+            labels += [equation, answer]
+    return ",." if any(map(has_decimal_comma, labels)) else ".,"
 
 
 def _problems(rows: Sequence[Row], columns: Columns, decimal: str | None) -> list[Problem]:
@@ -77,8 +93,7 @@ def _problems(rows: Sequence[Row], columns: Columns, decimal: str | None) -> lis
         raise DataError("its column of texts holds only numbers: name the right one with --text-column")
     resolve_choices(table)
     fill_placeholders(table)
-    labels = (cells.get(role, "")[:200] for cells in table for role in ("answer", "equation"))
-    marks = decimal or (",." if any(map(has_decimal_comma, labels)) else ".,")
+    marks = decimal or _decimal_marks(table)
     problems = []
     for count, (row, (cells, others)) in enumerate(zip(rows, sorted_out, strict=True), 1):
         problem = _problem(cells, row.defect, marks)

@@ -12,9 +12,12 @@ TEXT = "Kai has 5 bags of 8 nuts, and eats 6 of them."
 
 
 def test_labels_as_people_write_them():
-    with pytest.warns(UserWarning, match="3 of 13 rows"):
+    with pytest.warns(UserWarning, match="1 of 13 rows"):
         problems = read_problems(INPUTS / "labels.jsonl")
     for problem, case in zip(problems, json_cases("labels.jsonl"), strict=True):
+        if isinstance(case["answer"], list) and len(case["answer"]) > 1:
+            assert (list(problem.answers), problem.defect) == (case["answer"], None)
+            continue
         expected = case["right_answer"]
         assert problem.answer == (None if expected is None else Fraction(str(expected))), case
         assert bool(problem.defect) == (expected is None), case

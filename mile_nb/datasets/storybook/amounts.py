@@ -57,11 +57,12 @@ _Step = tuple[str, str, str, str]  # the names of a result, an operator, and two
 @cache
 def _steps(equation: str) -> list[_Step]:
     "An equation's steps. An operand's name is its letter, a reference such as `M0`, or a constant in digits."
-    stand_ins = [Fraction(_FIRST_STAND_IN + place) for place in range(len(LETTERS))]
-    in_digits = re.sub("[a-z]", lambda letter: str(stand_ins[LETTERS.index(letter[0])]), equation.removeprefix("~"))
+    names = LETTERS + "xy"
+    stand_ins = [Fraction(_FIRST_STAND_IN + place) for place in range(len(names))]
+    in_digits = re.sub("[a-z]", lambda letter: str(stand_ins[names.index(letter[0])]), equation.removeprefix("~"))
     steps = []
     for index, term in enumerate(Formula.from_infix(in_digits, stand_ins).terms):
-        left, right = [LETTERS[each.index] if isinstance(each, Num) else repr(each) for each in term.operands]
+        left, right = [names[each.index] if isinstance(each, Num) else repr(each) for each in term.operands]
         steps.append((f"M{index}", term.operator, left, right))
     return steps
 
@@ -79,6 +80,44 @@ def _comes_out_well(equation: str, numbers: dict[str, str], values: dict[str, fl
     scaled = result * (100 if has_decimals else 1)
     return abs(scaled - round(scaled)) < 1e-6 or equation.startswith("~")
 
+# %% ../../../nbs/toolkit/datasets/storybook/amounts.ipynb #d5ab34ba
+@cache
+def _difference(equation: str) -> list[_Step]:
+    "The steps of an equation's left side less its right."
+    left, right = equation.replace("%", "*0.01").split("=")
+    return _steps(f"{left}-({right})")
+
+
+def _gap(equation: str, values: dict[str, float], x: float, y: float) -> float:
+    known = values | {"x": x, "y": y}
+    for name, symbol, *operands in _difference(equation):
+        known[name] = _ARITHMETIC[symbol](*[known[each] if each in known else _value(each) for each in operands])
+    return known[name]
+
+
+def _solves_well(system: str, numbers: dict[str, str], values: dict[str, float]) -> bool:
+    "May change the totals among the numbers."
+    equations = system.removeprefix("~").split("; ")
+    rows = []
+    for equation in [*equations, "y=1"][:2]:  # each is a*x + b*y + c = 0
+        c = _gap(equation, values, 0, 0)
+        rows.append((_gap(equation, values, 1, 0) - c, _gap(equation, values, 0, 1) - c, c))
+    (a, b, c), (d, e, f) = rows
+    determinant = a * e - b * d
+    if abs(determinant) < 1e-9:
+        return False
+    x = (b * f - c * e) / determinant  # Cramer's rule
+    y = (c * d - a * f) / determinant
+    if min(x, y) < 0.6 or system.startswith("~"):
+        return min(x, y) >= 0.6
+    for equation in equations:
+        total = equation.partition("=")[2]
+        if total in numbers:
+            values[total] = round(values[total] + _gap(equation, values, round(x), round(y)), 2)
+            numbers[total] = f"{values[total]:.2f}".removesuffix(".00")
+    holds = all(abs(_gap(equation, values, round(x), round(y))) < 1e-9 for equation in equations)
+    return holds and all(value > 0 for value in values.values())
+
 # %% ../../../nbs/toolkit/datasets/storybook/amounts.ipynb #80fe676f
 @cache
 def constants_of(equation: str) -> frozenset[Fraction]:
@@ -89,6 +128,7 @@ def constants_of(equation: str) -> frozenset[Fraction]:
 def draw_numbers(equation: str, letters: Sequence[str], rng: Random) -> dict[str, str]:
     "A number for each of these letters, which include the equation's."
     constants = [float(constant) for constant in constants_of(equation)]
+    suits = _solves_well if "=" in equation else _comes_out_well
     for _ in range(10_000):
         largest_count = rng.choice((12, 20, 50, 100, 100, 500, 3000))
         numbers = {}
@@ -97,7 +137,7 @@ def draw_numbers(equation: str, letters: Sequence[str], rng: Random) -> dict[str
             numbers[letter] = _draw(letter, largest_count, rng)
             values[letter] = _value(numbers[letter])
         distinct = set(values.values()).difference(constants)
-        if len(distinct) == len(letters) and _comes_out_well(equation, numbers, values):
+        if len(distinct) == len(letters) and suits(equation, numbers, values):
             return numbers
     raise ValueError(f"no numbers suit the equation {equation}")
 

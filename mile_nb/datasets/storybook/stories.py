@@ -136,3 +136,8 @@ def _tell_once(entry: Question, id: str, rng: Random) -> Problem | None:
 def tell_stories(count: int, rng: Random) -> list[Problem]:
     "So many English problems."
     return tell_in_turn(questions(), _tell_once, count=count, rng=rng)
+
+
+def tell_algebra_stories(count: int, rng: Random) -> list[Problem]:
+    "So many English problems whose equations have unknowns."
+    return tell_in_turn(read_questions("en", ["algebra"]), _tell_once, count=count, rng=rng)
