@@ -5,7 +5,7 @@ from random import Random
 
 import pytest
 import torch
-from helpers import tiny
+from helpers import INPUTS, tiny
 
 from mile_nb import Config, Problem, Solver, evaluate, train
 from mile_nb.data.splits import Dataset
@@ -93,3 +93,7 @@ def test_a_shipped_model_learns_systems(data):
 def test_the_stepper_shows_the_unknowns_and_their_values(folder):
     page = Solver.load(folder).solve(PAIR).explain()._repr_html_()
     assert "x + y = 50 ; x - y = 12 → x = 31, y = 19" in page and ">y</span>" in page
+
+
+def test_a_pinned_model_with_unknowns_opens():
+    assert Solver.load(INPUTS / "format4/unknowns").solve(PAIR).answers == (31, 19)

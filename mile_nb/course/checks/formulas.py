@@ -15,7 +15,7 @@ from statistics import fmean
 from ..exercises import Exercise
 from ...formulas.formula import Formula
 from ...formulas.mutation import canonical_form, term_variants
-from ...formulas.terms import Constant, Num, Term, operand_named
+from ...formulas.terms import Leaf, Num, Term, operand_named
 
 EXERCISES: dict[str, Exercise] = {}
 
@@ -53,7 +53,7 @@ EXERCISES["fence"] = Exercise(
 
 # %% ../../../nbs/toolkit/course/checks/formulas.ipynb #953a955f
 def _needed_numbers(terms: PlainTerms) -> set[str]:
-    def leaf(operand: Constant | Num) -> set[str]:
+    def leaf(operand: Leaf) -> set[str]:
         return {repr(operand)} if isinstance(operand, Num) else set()
 
     return _formula(terms).fold(leaf, lambda symbol, sets: set().union(*sets))[-1]

@@ -12,7 +12,7 @@ from fractions import Fraction
 from functools import cache
 from typing import NamedTuple
 
-from sympy import QQ, Dummy, Poly
+from sympy import QQ, Poly, Symbol
 from sympy.polys.rings import PolyElement, PolyRing
 
 from ...errors import FormulaError
@@ -72,8 +72,9 @@ def _lowest_terms(ratio: _Ratio) -> _Ratio:
 
 
 @cache
-def _ring(unknown_count: int) -> PolyRing:
-    return PolyRing([Dummy() for _ in range(unknown_count)], QQ)
+def _ring(*unknowns: Unknown) -> PolyRing:
+    "The polynomials in these unknowns whose coefficients are fractions."
+    return PolyRing([Symbol(unknown.name) for unknown in unknowns], QQ)
 
 # %% ../../../nbs/toolkit/formulas/equations/polynomials.ipynb #345c1323
 _Part = Fraction | _Ratio | list[PolyElement]  # a term without an unknown, one with an unknown, or equations
@@ -83,7 +84,7 @@ class System:
     "A formula as `equations`, which are zero at a solution, and `divisors`, which are not."
 
     def __init__(self, formula: Calculation, unknowns: Sequence[Unknown]) -> None:
-        self.ring = _ring(len(unknowns))
+        self.ring = _ring(*unknowns)
         self.divisors: list[PolyElement] = []
         variables = dict(zip(unknowns, self.ring.gens, strict=True))
 
@@ -152,7 +153,7 @@ def real_roots(polynomial: PolyElement) -> dict[Fraction, Fraction]:
         root = _fraction(-by_power.get((0,), 0) / by_power[1,])
         return {root: root}
     roots = {}
-    for factor, _ in Poly.from_dict(by_power, Dummy(), domain=QQ).factor_list()[1]:
+    for factor, _ in Poly.from_dict(by_power, Symbol("x"), domain=QQ).factor_list()[1]:
         if factor.degree() == 1:
             root = _fraction(-factor.TC() / factor.LC())
             roots[root] = root
@@ -166,7 +167,7 @@ def real_roots(polynomial: PolyElement) -> dict[Fraction, Fraction]:
 
 def is_zero_at(polynomial: PolyElement, point: Sequence[Fraction]) -> bool:
     "Whether the summands of a polynomial cancel at a point, to 30 digits."
-    summands = []
+    summands: list[Fraction] = []
     for exponents, coefficient in polynomial.items():
         summands.append(_fraction(coefficient) * math.prod(map(pow, point, exponents)))
-    return bool(abs(sum(summands)) * 10**30 <= sum(map(abs, summands)))
+    return abs(sum(summands)) * 10**30 <= sum(abs(summand) for summand in summands)

@@ -17,6 +17,7 @@ from ..terms import UNKNOWNS
 
 # %% ../../../nbs/toolkit/formulas/equations/spelling.ipynb #757028da
 LAYOUT = r"\\(?:begin|end)\{[a-z*]+\}(?:\{[lcr]+\})?|\\left ?\\\{|\\right\.|(?<!\\)\\[()\[\]{}]|[$&①②③]"
+_LETTER = re.compile("[a-zA-Z]")
 _SEPARATORS = [
     r"(?:[,，]\s*)?(?:[;；\n]|\\\\|\band\b|并?且|和|与)(?:\s*and\b)?",
     r"[，、。]|\.\s|,(?!\d{3}(?!\d))(?![^()]*\))",
@@ -31,7 +32,7 @@ def _part(middle: str) -> list[str]:
         parts = [part for part in re.split(separator, middle) if part.strip()]
         if len(parts) == 2:
             return parts
-    if re.search("[a-zA-Z]", middle):
+    if _LETTER.search(middle):
         return [middle, middle]
     raise FormulaError("an equation has one equals sign: put a semicolon between two equations")
 
@@ -51,7 +52,8 @@ def _single_letters(tokens: Sequence[str]) -> list[str]:
     for token in tokens:
         is_product = token not in OPERATORS and letters.issuperset(token.replace("π", "x"))
         parted += list(token) if is_product else [token]
-    return [token.lower() if token.lower() in parted else token for token in parted]
+    present = set(parted)
+    return [token.lower() if token.lower() in present else token for token in parted]
 
 
 def _with_products(tokens: Sequence[str]) -> list[str]:
@@ -106,10 +108,11 @@ def split_formula(text: str) -> list[str]:
     "The tokens of arithmetic, or of equations."
     plain = plain_digits(text)
     if named := _ONLY_A_NAME.fullmatch(plain):
-        tokens = split_infix(named["after"] or named["before"] or "")
-        if not letters_in(_single_letters(tokens)):
+        side = named["after"] or named["before"] or ""
+        tokens = split_infix(side)
+        if not _LETTER.search(side) or not letters_in(_single_letters(tokens)):  # the first test is only quicker
             return tokens
-    if "=" not in plain or not re.search("[a-zA-Z]", plain):
+    if "=" not in plain or not _LETTER.search(plain):
         return split_infix(text)
     tokens = split_equations(text)
     check_unknowns(letters_in(tokens))
