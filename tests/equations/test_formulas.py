@@ -65,6 +65,7 @@ def test_irrational_roots_are_rounded_once_and_paired_rightly():
     root = math.sqrt(2)
     assert Formula.from_infix("x^2 = 2; y = -x").solutions == ((-root, root), (root, -root))
     assert Formula.from_infix("x^2 = 2/10^40").solutions[0][0] == pytest.approx(root * 1e-20, rel=1e-15, abs=0)
+    assert Formula.from_infix("x^3 = -2").value() == pytest.approx(-(2 ** (1 / 3)), rel=1e-15)
 
 
 @pytest.mark.parametrize(

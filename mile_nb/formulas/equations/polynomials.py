@@ -141,28 +141,74 @@ class System:
         raise FormulaError(f"cannot solve for an unknown under {symbol}: use + - * / and whole powers")
 
 # %% ../../../nbs/toolkit/formulas/equations/polynomials.ipynb #552908f3
+_PRECISION = 10**40
+
+
 def _fraction(value: Fraction) -> Fraction:
     "One of SymPy's rational numbers as one of Python's."
     return Fraction(int(value.numerator), int(value.denominator))
 
 
+def _given(root: Fraction) -> dict[Fraction, Fraction]:
+    root = apply_operator("=", [root])  # which refuses one that no float can hold
+    return {root: Fraction(float(root))}
+
+
+def _quadratic_roots(a: int, b: int, c: int) -> dict[Fraction, Fraction]:
+    discriminant = b * b - 4 * a * c
+    if discriminant < 0:
+        return {}
+    whole = math.isqrt(discriminant)
+    if whole * whole == discriminant:
+        return {root: root for root in (Fraction(-b - whole, 2 * a), Fraction(-b + whole, 2 * a))}
+    square_root = Fraction(math.isqrt(discriminant * _PRECISION**2), _PRECISION)
+    larger = (-b - square_root if b > 0 else -b + square_root) / (2 * a)  # by size, so that no digits cancel
+    return _given(larger) | _given(c / (a * larger))
+
+
+def _bisect(coefficients: Sequence[int], low: Fraction, high: Fraction) -> Fraction:
+    "The one root between two bounds. It is sought as `top / bottom`, since whole numbers are quick."
+
+    def is_positive(top: int, bottom: int) -> bool:
+        total = 0
+        for power, coefficient in enumerate(coefficients):
+            total = total * top + coefficient * bottom**power
+        return total > 0
+
+    bottom = low.denominator * high.denominator
+    top = int(low * bottom)
+    width = int(high * bottom) - top
+    positive_below = is_positive(top, bottom)
+    while abs(top) < width * _PRECISION:
+        top *= 2
+        bottom *= 2
+        if is_positive(top + width, bottom) == positive_below:
+            top += width
+    return Fraction(top, bottom)
+
+# %% ../../../nbs/toolkit/formulas/equations/polynomials.ipynb #4bb622ac
+def _roots(coefficients: Sequence[int]) -> dict[Fraction, Fraction]:
+    if len(coefficients) == 2:
+        root = Fraction(-coefficients[1], coefficients[0])
+        return {root: root}
+    if len(coefficients) == 3:
+        return _quadratic_roots(*coefficients)
+    roots = {}
+    for factor, _ in Poly(coefficients, Symbol("x")).factor_list()[1]:
+        own = [int(coefficient) for coefficient in factor.all_coeffs()]
+        if factor.degree() <= 2:
+            roots |= _roots(own)
+        else:
+            for low, high in factor.intervals(fast=True, sqf=True):
+                roots |= _given(_bisect(own, _fraction(low), _fraction(high)))
+    return roots
+
+
 def real_roots(polynomial: PolyElement) -> dict[Fraction, Fraction]:
     "The real roots of a polynomial in which one unknown occurs: each in full, and as it is given to the user."
-    by_power = {(sum(exponents),): coefficient for exponents, coefficient in polynomial.items()}
-    if degree(polynomial) == 1:
-        root = _fraction(-by_power.get((0,), 0) / by_power[1,])
-        return {root: root}
-    roots = {}
-    for factor, _ in Poly.from_dict(by_power, Symbol("x"), domain=QQ).factor_list()[1]:
-        if factor.degree() == 1:
-            root = _fraction(-factor.TC() / factor.LC())
-            roots[root] = root
-            continue
-        smallest = abs(factor.TC()) / (2 * factor.max_norm())  # no root is nearer to zero
-        for low, _ in factor.intervals(eps=smallest / 10**40, fast=True, sqf=True):
-            root = apply_operator("=", [_fraction(low)])  # which refuses one that no float can hold
-            roots[root] = Fraction(float(root))
-    return roots
+    _, whole = polynomial.clear_denoms()
+    by_power = {sum(exponents): int(coefficient.numerator) for exponents, coefficient in whole.items()}
+    return _roots([by_power.get(power, 0) for power in range(degree(polynomial), -1, -1)])
 
 
 def is_zero_at(polynomial: PolyElement, point: Sequence[Fraction]) -> bool:
