@@ -93,4 +93,5 @@ def solve_equations(formula: Calculation, unknowns: Sequence[Unknown]) -> list[P
             solutions.append(tuple(own[value] for value, own in zip(point, roots, strict=True)))
     if not solutions:
         raise FormulaError("the equations have no real solution")
+    solutions.sort()  # which settles ties
     return sorted(solutions, key=lambda point: (min(point) < 0, [abs(value) for value in point]))
