@@ -45,7 +45,10 @@ def _shard(text: str) -> tuple[int, int]:
     return int(index), int(count)
 
 # %% ../../nbs/toolkit/cli/parser.ipynb #69e6f212
-_DATA = "a file, or math23k, mawps, mawps-cv, asdiv-a, asdiv, svamp, english, gsm8k, mathqa, ape5k or starter[-zh]"
+_DATA = (
+    "a file, or math23k, mawps, mawps-cv, asdiv-a, asdiv, svamp, english, gsm8k, mathqa, ape5k, hmwp, draw, alg514 "
+    "or starter[-zh]"
+)
 
 
 def _fold_flag(command: argparse.ArgumentParser) -> None:

@@ -19,6 +19,7 @@ from ..decoders.search import Candidate
 from ..errors import DataError, MileError
 from ..formulas.formula import Formula
 from ..formulas.terms import Constant, Term
+from ..readers.cells.lists import answer_list
 from .evaluation import Evaluation, problems_to_score
 from .marking import is_right
 from ..solution import Solution
@@ -35,14 +36,16 @@ def _value(answer: Any) -> Fraction | None:
     return Fraction(str(answer))
 
 
-def _values(answer: Any) -> list[Fraction]:
+def _values(answer: Any, may_list: bool) -> list[Fraction]:
+    if may_list and isinstance(answer, str):
+        answer = answer_list(answer) or answer
     parts = list(answer) if pd.api.types.is_list_like(answer) else [answer]
     return [value for value in map(_value, parts) if value is not None]
 
 
 def _as_solution(problem: Problem, answer: Any, place: int) -> Solution:
     try:
-        values = _values(answer)
+        values = _values(answer, may_list=bool(problem.other_answers))
     except (MileError, TypeError, ValueError, OverflowError):
         cure = "give a number or a text that states one, or None for no answer"
         raise DataError(f"answer {place} is {str(answer)[-60:]!r}: {cure}") from None

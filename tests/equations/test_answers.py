@@ -117,3 +117,8 @@ def test_every_surface_shows_every_value(mile):
 
     frame = score([[19, 31]], [Problem.from_text(PAIR, answer=[31, 19])]).to_frame()
     assert frame.loc[0, ["gold_answers", "answers", "correct"]].tolist() == [[31, 19], [19, 31], True]
+
+
+def test_another_systems_text_may_list_its_values():
+    problem = Problem.from_text(PAIR, answer=[31, 19])
+    assert score(["x = 19, y = 31", "31 and 20", "31"], [problem] * 3).correct == [True, False, False]
