@@ -12,7 +12,7 @@ from fractions import Fraction
 from itertools import chain
 
 from ...errors import FormulaError
-from .spelling import LAYOUT, split_equations
+from .spelling import split_equations, without_layout
 from ..formula import Formula
 from ..literals import plain_digits
 from ..notation import read_infix
@@ -38,7 +38,6 @@ _FRAME = "|".join(
 )
 _LETTERS = r"[a-z](?:\s*(?:[,，、和与]|and)\s*[a-z])*"
 _REWRITES = [  # a pattern, and what takes its place
-    (LAYOUT, ""),
     (rf"关于\s*{_LETTERS}\s*的|^\s*(?:q(?:uestion)? ?)?\d+(?:\. |[)、])|^\s*[a-d]\)", ""),
     (rf"(?:\bfor\b|\bfind\b|求|解)\s*({_LETTERS})\s*[:：](?![^=]*=[^=]*[:：])", r"\n\1\n"),
     (rf"\bfor\s+({_LETTERS})(?=[ ,])", r"\n\1\n"),
@@ -61,7 +60,7 @@ _PROPORTION = re.compile("([^:=]+):([^:=]+)=([^:=]+):([^:=]+)")
 
 def _pieces(text: str) -> list[str]:
     "What is left of a text between its framing words."
-    text = plain_digits(text).lower().replace("’", "'")
+    text = without_layout(plain_digits(text)).lower().replace("’", "'")
     for pattern, replacement in _REWRITES:
         text = re.sub(pattern, replacement, text)
     pieces = []
