@@ -45,6 +45,8 @@ _REWRITES = [  # a pattern, and what takes its place
     (r"\bplus\b|加上?", "+"),
     (r"\bminus\b|减去?", "-"),
     (r"(?<!\\)\btimes\b|\bmultiplied by\b|乘以?", "×"),
+    (r"(?<=[\d%)]) of\b", "×"),
+    (r"([a-z])的([\d./]+%?)倍?", r"(\1×\2)"),
     (r"\bdivided by\b|除以", "÷"),
     (r" squared\b|的平方(?!根)", "^2"),
     (r" cubed\b|的立方(?!根)", "^3"),

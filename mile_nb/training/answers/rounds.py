@@ -69,8 +69,8 @@ def relabel(solver: Solver, problems: Sequence[Problem], searched: Sequence[Sequ
 def labelled(problems: Sequence[Problem], labels: Sequence[Label | None]) -> list[Problem]:
     "The problems to train on. `labels` has an entry for each without a formula of its own."
     remaining = iter(labels)
-    sure = []
-    unsure = []
+    sure: list[Problem] = []
+    unsure: list[Problem] = []
     for problem in problems:
         if problem.formula:
             sure.append(problem)
