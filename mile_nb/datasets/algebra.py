@@ -16,7 +16,7 @@ from typing import Any
 
 from mile_nb.data.numbers import find_numbers
 from mile_nb.data.problems import Problem
-from mile_nb.data.splits import FOLDS, Dataset, check_fold, hold_out
+from mile_nb.data.splits import FOLDS, Dataset, check_fold, part_twins
 from mile_nb.datasets.downloads import fetch
 from mile_nb.datasets.mixing import without_twins
 from mile_nb.datasets.standard_form import in_standard_form
@@ -41,7 +41,7 @@ def _read(file: str, reader: _Reader, constants: Sequence[Fraction]) -> list[Pro
 
 def _as_equations(label: str) -> str:
     "A label that keeps its unknown. Otherwise `x=3+4` would be read as plain arithmetic."
-    return re.sub(r"^([a-z])=", r"(\1)=", label)
+    return re.sub(r"^[a-z](?==)|(?<==)[a-z]$", r"(\g<0>)", label)
 
 # %% ../../nbs/toolkit/datasets/algebra.ipynb #04426d0e
 def _constants(more: str) -> tuple[Fraction, ...]:
@@ -95,7 +95,7 @@ def alg514(fold: int | None) -> Dataset:
     fold = fold or 0
     check_fold(fold)
     others = [problem for other in range(FOLDS) if other != fold for problem in _alg514_fold(other)]
-    train, valid = hold_out(others, seed=fold)
+    train, valid = part_twins(others, 50)  # the fewest on which a verifier is fitted
     test = _alg514_fold(fold)
     return Dataset("alg514", train=train, valid=valid, test=test, constants=_ENGLISH_CONSTANTS, fold=fold)
 

@@ -332,6 +332,20 @@ def _answers() -> Experiment:
     }
     return Experiment(source="ours, on Math23K", thesis="", cells=cells, claims=[])
 
+# %% ../../nbs/toolkit/experiments/catalogue.ipynb #5e78abb2
+def _algebra() -> Experiment:
+    cells = {}
+    claims = []
+    for title, data in {"HMWP": "hmwp", "DRAW": "draw-wide"}.items():
+        mile = Cell("lstm", "mile", data=data, best=True)
+        cells[f"{title}: MILE"] = replace(mile, seeds=2)
+        cells[f"{title}: MILE with mutation"] = replace(mile, settings={"mutation": "sample"})
+        cells[f"{title}: Tree"] = replace(mile, decoder="tree")
+        claims += [(f"{title}: MILE", f"{title}: Tree"), (f"{title}: MILE with mutation", f"{title}: MILE")]
+    cells["ALG514: MILE"] = Cell("lstm", "mile", data="alg514", always_folds=True, best=True)
+    thesis = "on equations with unknowns, MILE beats the tree, and mutation helps it"
+    return Experiment(source="ours", thesis=thesis, cells=cells, claims=claims)
+
 # %% ../../nbs/toolkit/experiments/catalogue.ipynb #a66e4f97
 EXPERIMENTS = {
     "pairs": _pairs(),
@@ -350,4 +364,5 @@ EXPERIMENTS = {
     "folds": _folds(),
     "improvements": _improvements(),
     "answers": _answers(),
+    "algebra": _algebra(),
 }

@@ -117,6 +117,7 @@ _GENERATED_FOR = {
     "math23k": "starter-zh",
     "chinese-wide": "starter-zh",
     "ape5k": "starter-zh",
+    "hmwp": "starter-zh",
     "reuse": "reuse",
     "gsm8k": "reuse",
     "mathqa": "reuse",

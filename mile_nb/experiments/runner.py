@@ -66,6 +66,8 @@ _TRAINING_PROBLEMS = {
     "english-wide": 74_000,
     "chinese-wide": 50_000,
     "gsm8k": 6_200,
+    "draw-wide": 14_000,
+    "alg514": 360,
 }
 
 

@@ -91,6 +91,15 @@ _WIDE_CHINESE = {
 }
 
 
+_ALGEBRA = _FEW_PROBLEMS | {"cues": ("size",), "dropout": 0.15, "token_dropout": 0.08, "min_count": 3}
+_ALGEBRA_SETS = {
+    "hmwp": _ALGEBRA | {"epochs": 22, "dropout": 0.18},
+    "draw": _ALGEBRA | {"batch_size": 16},
+    "draw-wide": _ALGEBRA | {"epochs": 3, "min_count": 9},  # each real problem is there four times
+    "alg514": _ALGEBRA | {"batch_size": 16, "epochs": 25},
+}
+
+
 def _laptop_for_data(data: str) -> dict[str, Any]:
     "Where `laptop` departs from its recipe for Math23K."
     name = DataName.parse(data)
@@ -108,6 +117,8 @@ def _laptop_for_data(data: str) -> dict[str, Any]:
         return _FEW_PROBLEMS
     if name.base in ("gsm8k", "mathqa", "ape5k"):  # a few thousand problems, with long texts
         return _FEW_PROBLEMS | {"epochs": 15}
+    if name.base in _ALGEBRA_SETS:
+        return _ALGEBRA_SETS[name.base]
     is_a_file = Path(data).suffix[1:].isalpha()
     if is_a_file or data == "DataFrame":
         return _FEW_PROBLEMS | {"min_count": 2}
@@ -129,6 +140,8 @@ def _best_for_data(data: str) -> dict[str, Any]:
         return {"epochs": 24, "dropout": 0.25, "token_dropout": 0.08, "cues": ("size",)}
     if base == "reuse":
         return {"epochs": 10, "batch_size": 32}
+    if base in _ALGEBRA_SETS:  # many candidates have no solution, or an awkward one
+        return {"beam": 30}
     return {}
 
 # %% ../../nbs/toolkit/model/presets.ipynb #4eda77ba

@@ -14,7 +14,7 @@ from ...errors import DataError
 from ...formulas.formula import Formula
 from ...formulas.lexer import MAX_LENGTH
 from ...formulas.literals import literal_value
-from ...formulas.terms import Constant, Num
+from ...formulas.terms import Leaf
 from ...formulas.values import format_value
 
 _Sum = tuple[tuple[int, str], ...]  # terms, each with its sign
@@ -69,7 +69,7 @@ def _read_side(side: str, unknown: str) -> _Linear:
     side = re.sub(rf"(?<=[\d)%}}])\s*(?={unknown}|\((?!\d+/\d+\)))", "*", side)  # 2x and 2(x+1)
     formula = Formula.from_infix(re.sub(rf"(?<![a-zA-Z]){unknown}(?![a-zA-Z])", f"({_STAND_IN})", side))
 
-    def leaf(operand: Constant | Num) -> _Linear:
+    def leaf(operand: Leaf) -> _Linear:
         value = formula.leaf_value(operand)
         if value == literal_value(_STAND_IN):
             return _Linear(((1, "1"),), ())
