@@ -1094,6 +1094,8 @@ d = { 'settings': {'branch': 'main', 'doc_baseurl': '/', 'doc_host': '', 'git_ur
                                                                                                                               'mile_nb/datasets/storybook/chinese_stories.py'),
                                                             'mile_nb.datasets.storybook.chinese_stories.tell_chinese_stories': ( 'toolkit/datasets/storybook/chinese_stories.html#tell_chinese_stories',
                                                                                                                                  'mile_nb/datasets/storybook/chinese_stories.py')},
+            'mile_nb.datasets.storybook.kinds': { 'mile_nb.datasets.storybook.kinds.everyday_validation': ( 'toolkit/datasets/storybook/kinds.html#everyday_validation',
+                                                                                                            'mile_nb/datasets/storybook/kinds.py')},
             'mile_nb.datasets.storybook.questions': { 'mile_nb.datasets.storybook.questions.Question': ( 'toolkit/datasets/storybook/questions.html#question',
                                                                                                          'mile_nb/datasets/storybook/questions.py'),
                                                       'mile_nb.datasets.storybook.questions.folder_of': ( 'toolkit/datasets/storybook/questions.html#folder_of',
