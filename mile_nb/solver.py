@@ -29,7 +29,19 @@ from .files import filling
 from .formulas.equations.questions import bare_equations
 from .model.config import Config, checked_setting
 from .model.fingerprints import Fingerprint, join_fingerprints
-from .model.storage import StoredModel, describe_ensemble, load_model, member_folder, read_ensemble, save_model
+from .model.sharing.archives import is_archive
+from .model.sharing.hub import is_on_hub
+from .model.sharing.packing import packing
+from mile_nb.model.storage import (
+    StoredModel,
+    describe_ensemble,
+    load_model,
+    locate_model,
+    member_folder,
+    read_ensemble,
+    save_model,
+    stored_result,
+)
 from .network import Network
 from .ranking.calibration import Calibration
 from .ranking.doubts import text_doubts
@@ -133,26 +145,34 @@ class Solver:
         self.calibration = calibration
         self.trained_on: Fingerprint | None = None  # the wordings of its training problems, if they are known
         self.history: list[dict[str, float]] = []  # one entry an epoch, if it was trained in this process
+        self._home: Path | None = None  # the folder that it was loaded from or trained in, where its result may lie
 
     @classmethod
     def load(cls, model: str | Path, *, device: str | None = None) -> "Solver":
-        "Open a model's folder, or a shipped model by name. `device` is auto, cpu, cuda or mps."
+        "Open a folder, a .zip file, `hf://owner/name`, or a shipped model by name. `device` is auto, cpu, cuda or mps."
         target = choose_device(device)
-        if stored := read_ensemble(model):
-            folders, calibration = stored
-            return _Ensemble([cls.load(folder, device=device) for folder in folders], calibration)
-        single = load_model(model)
+        folder = locate_model(model)
+        if stored := read_ensemble(folder):
+            members, calibration = stored
+            return _Ensemble([cls.load(member, device=device) for member in members], calibration)
+        single = load_model(folder)
         with enough_memory(f"loading the model {model}"):
             network = to_device(single.network, target)
         solver = cls(single.config, single.vocabulary, network, single.calibration)
         solver.trained_on = single.trained_on
+        solver._home = folder.absolute()
         return solver
 
     def save(self, folder: str | Path, *, half: bool = False) -> None:
-        "Write the model into a new or empty folder. `half` rounds the weights to 16 bits."
-        path = Path(folder).expanduser()
-        with filling(path):
-            self._write(path, half)
+        "Write a folder, a .zip file or `hf://owner/name`, never over anything. `half` rounds the weights to 16 bits."
+        if is_archive(folder) or is_on_hub(folder):
+            result = stored_result(self._home, self.network) if self._home else {}
+            with packing(folder, result) as path:
+                self._write(path, half)
+        else:
+            path = Path(folder).expanduser()
+            with filling(path):
+                self._write(path, half)
 
     def _write(self, path: Path, half: bool = False) -> None:
         model = StoredModel(self.config, self.vocabulary, self.network, self.calibration, trained_on=self.trained_on)
@@ -230,7 +250,7 @@ def solve_by_language(problems: Sequence[Problem]) -> list[Solution]:
 
 
 def solve(text: str, *, model: str | Path | None = None) -> Solution:
-    "Solve one problem with a model's folder or, by default, with the shipped model for its language."
+    "Solve one problem with a saved model or, by default, with the shipped model for its language."
     if not isinstance(text, str):
         raise DataError("solve takes one text: for many, use Solver.load(model).solve(texts)")
     problem = Problem.from_text(text)
@@ -290,7 +310,7 @@ class _Ensemble(Solver):
 
 
 def ensemble(solvers: Iterable[Solver | str | Path]) -> Solver:
-    "One solver whose answer is the vote of several. Each is a `Solver`, or a model's folder or name."
+    "One solver whose answer is the vote of several. Each is a `Solver`, or what `Solver.load` takes."
     if isinstance(solvers, str) or not isinstance(solvers, Iterable):
         raise ModelError("an ensemble is made from a list of solvers, such as ensemble([first, second])")
     members = [each if isinstance(each, Solver) else Solver.load(each) for each in solvers]

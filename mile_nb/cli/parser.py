@@ -49,6 +49,7 @@ _DATA = (
     "a file, or math23k, mawps, mawps-cv, asdiv-a, asdiv, svamp, english, gsm8k, mathqa, ape5k, hmwp, draw, alg514 "
     "or starter[-zh]"
 )
+_MODEL = "a folder, a .zip file, hf://owner/name, en or zh"
 
 
 def _fold_flag(command: argparse.ArgumentParser) -> None:
@@ -94,7 +95,7 @@ def _jobs_flag(command: argparse.ArgumentParser) -> None:
 def _solve_flags(command: argparse.ArgumentParser) -> None:
     _json_flag(command)
     command.add_argument("text", nargs="?", help="the problem, in quotes")
-    command.add_argument("--model", help="a model's folder, en or zh (default: the one for the text's language)")
+    command.add_argument("--model", help=f"{_MODEL} (default: the one for the text's language)")
     command.add_argument("--file", help="solve every problem of this file")
     command.add_argument("--out", metavar="FILE", help="a new .csv or .jsonl file (default: standard output)")
     _file_flags(command)
@@ -111,7 +112,7 @@ def _data_flags(command: argparse.ArgumentParser) -> None:
 def _evaluate_flags(command: argparse.ArgumentParser) -> None:
     _fold_flag(command)
     _json_flag(command)
-    command.add_argument("model", help="a model's folder, en or zh")
+    command.add_argument("model", help=_MODEL)
     command.add_argument("--data", required=True, metavar="NAME|FILE", help=_DATA)
     command.add_argument("--split", choices=("train", "valid", "test"), help="default: test, or a whole file")
     command.add_argument("--beam", type=int, metavar="N", help="default: the model's")
@@ -123,7 +124,7 @@ def _evaluate_flags(command: argparse.ArgumentParser) -> None:
 def _compare_flags(command: argparse.ArgumentParser) -> None:
     _fold_flag(command)
     _json_flag(command)
-    command.add_argument("first", metavar="A", help="a run's folder, or a folder of its seeds and folds")
+    command.add_argument("first", metavar="A", help=f"a model ({_MODEL}), or a folder of its seeds and folds")
     command.add_argument("others", nargs="+", metavar="B", help="the same, for each model to compare it with")
     command.add_argument("--data", metavar="NAME|FILE", help="score all on this (default: use their stored results)")
     command.add_argument("--split", choices=("train", "valid", "test"), help="default: test, or a whole file")
@@ -141,7 +142,7 @@ def _train_flags(command: argparse.ArgumentParser) -> None:
     command.add_argument("--decoder", help="mile (default), tree or lstm")
     command.add_argument("--preset", help="quick, laptop (default), paper or best")
     command.add_argument(
-        "--teacher", metavar="DIR", help="distil this model, by default with its data and architecture"
+        "--teacher", metavar="MODEL", help="distil this model, by default with its data and architecture"
     )
     command.add_argument("--decoders", type=int, metavar="N", help="how many decoders vote (default: 1)")
     command.add_argument("--labels", help="auto (default), or answers to hide the equations")
@@ -150,7 +151,7 @@ def _train_flags(command: argparse.ArgumentParser) -> None:
     command.add_argument(
         "--set", type=_setting, action="append", default=[], metavar="NAME=VALUE", help="any setting; a list as a,b"
     )
-    command.add_argument("--from", dest="start_from", metavar="MODEL", help="fine-tune this model: a folder, en or zh")
+    command.add_argument("--from", dest="start_from", metavar="MODEL", help=f"fine-tune this model: {_MODEL}")
     _file_flags(command)
     _hardware_flags(command, trains=True)
     command.add_argument(

@@ -138,11 +138,11 @@ def _scored_anew(
 # %% ../../nbs/toolkit/cli/scoring.ipynb #856a583b
 def _last_fine_tuned(sources: Sequence[str]) -> str | None:
     "The fine-tuned side that has seen the most, if there is one."
-    from mile_nb.scoring.outcomes import model_folders
+    from mile_nb.scoring.outcomes import is_result_file, model_folders
 
     seen = {}
     for source in sources:
-        if Path(source).expanduser().is_file():  # a result file, which has no model to score
+        if is_result_file(source):  # which has no model to score
             return None
         solver = mile_nb.Solver.load(model_folders(source)[0])
         if solver.config.start_from:
@@ -152,12 +152,15 @@ def _last_fine_tuned(sources: Sequence[str]) -> str | None:
 
 def _held_out_in_training(folder: Path, arguments: Namespace) -> Problems:
     "A run's test problems, from its folder or else from its data. A run without any gives all its problems."
+    from mile_nb.model.sharing.packing import WITHHELD
     from mile_nb.model.stored_problems import load_problems
     from mile_nb.scoring.held_out import own_split
 
     data = load_problems(folder)
     if data is None:
         solver = mile_nb.Solver.load(folder)
+        if solver.config.data == WITHHELD:
+            raise DataError("a shared model does not hold the problems that it trained on: name a file with --data")
         data = own_split(solver, solver.config.data, file_options(arguments))
     if data is None:
         raise DataError(f"cannot find the problems that {folder} trained on: name a file with --data")

@@ -71,7 +71,12 @@ def _from_parent(settings: dict[str, Any], parent: "mile_nb.Config") -> dict[str
 
 
 def _from_teacher(settings: dict[str, Any], teacher: "mile_nb.Config") -> dict[str, Any]:
-    shared: dict[str, Any] = {"data": teacher.data, "encoder": teacher.encoder, "decoder": teacher.decoder}
+    from mile_nb.model.sharing.packing import WITHHELD
+
+    shared: dict[str, Any] = {"encoder": teacher.encoder, "decoder": teacher.decoder}
+    if teacher.data == WITHHELD:
+        return shared
+    shared["data"] = teacher.data
     if same_problems(settings.get("data", teacher.data), teacher.data):
         shared["fold"] = teacher.fold
     return shared
@@ -110,16 +115,18 @@ def _run_name(config: "mile_nb.Config") -> str:
 def _runs(arguments: Namespace) -> list[tuple["mile_nb.Config", Path]]:
     "Each run's config and folder."
     from mile_nb.data.splits import FOLDS
+    from mile_nb.training.run_folder import check_run_place
 
     first = config_of(arguments)
     folds = list(range(FOLDS)) if arguments.fold == "all" else [first.fold]
     configs = []
     for seed in range(first.seed, first.seed + arguments.seeds):
         configs += [replace(first, seed=seed, fold=fold) for fold in folds]
+    out = Path(arguments.out or "runs").expanduser()
+    check_run_place(out)
     if len(configs) == 1 and arguments.out:
-        return [(configs[0], Path(arguments.out).expanduser())]
-    parent = Path(arguments.out or "runs").expanduser()
-    return [(config, parent / _run_name(config)) for config in configs]
+        return [(configs[0], out)]
+    return [(config, out / _run_name(config)) for config in configs]
 
 # %% ../../nbs/toolkit/cli/training.ipynb #177da351
 def _report(folders: list[Path]) -> None:

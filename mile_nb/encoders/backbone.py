@@ -157,6 +157,12 @@ class Backbone:
         _check_complete(self.name, report)
         return model
 
+    def save(self, folder: Path) -> None:
+        "Write the model and its tokeniser, and nothing else that their folder may hold."
+        with quietly(self.name):
+            self.model.save_pretrained(folder)  # type: ignore[operator]
+            self.tokenizer.save_pretrained(folder)
+
     def _pieces(self, texts: Sequence[str], **options: Any) -> Any:
         return self.tokenizer(list(texts), return_offsets_mapping=True, verbose=False, **options)
 

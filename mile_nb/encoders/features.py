@@ -27,12 +27,11 @@ _OTHER_FORMATS = (".bin", ".h5", ".msgpack", ".onnx", ".ot")  # large copies of 
 
 
 def _identity(model: str) -> str:
-    "A model's name or, for a folder, its path with a hash of each file."
+    "A model's name or, for a folder, a hash of each file."
     if not Path(model).is_dir():
         return model
     read = [path for path in sorted(Path(model).iterdir()) if path.is_file() and path.suffix not in _OTHER_FORMATS]
-    listed = [(path.name, file_checksum(path)) for path in read]
-    return f"{Path(model).resolve()} {listed}"
+    return str([(path.name, file_checksum(path)) for path in read])
 
 
 def _key(text: str) -> bytes:

@@ -95,7 +95,7 @@ class Config:
     verify: bool = False  # a verifier weighs the beam's formulas by their values
 
     # TSN-MD
-    teacher: str | None = None  # a trained model's folder
+    teacher: str | None = None  # a trained model, named as for Solver.load
     alpha: _Share = 0.15  # the teacher's share of the loss
     temperature: _Positive = 1.0
     decoders: _Depth = 1

@@ -147,7 +147,7 @@ class Evaluation(Accuracies):
         "A row for each problem, with the other columns of the file that it came from."
         from mile_nb.scoring.frames import solution_frame  # pandas is slow to import
 
-        return solution_frame(self.solutions, self.correct, self.answers_only)
+        return solution_frame(self.solutions, correct=self.correct, seen=self.seen, answers_only=self.answers_only)
 
     def to_dict(self) -> dict[str, Any]:
         "What `mile evaluate --json` prints. A figure that is not available is `None`."

@@ -14,7 +14,7 @@ import pandas as pd
 from ..solution import Solution
 
 # %% ../../nbs/toolkit/scoring/frames.ipynb #5e472e91
-def _own_cells(solution: Solution, correct: bool, answers_only: bool) -> dict[str, Any]:
+def _own_cells(solution: Solution, correct: bool, seen: bool | None, answers_only: bool) -> dict[str, Any]:
     problem = solution.problem
     formula = None if answers_only else solution.formula
     return {
@@ -25,6 +25,10 @@ def _own_cells(solution: Solution, correct: bool, answers_only: bool) -> dict[st
         "formula": formula.to_infix() if formula else None,
         "correct": correct,
         "confidence": None if answers_only else solution.confidence,
+        "gold_formula": problem.formula.to_infix() if problem.formula else None,
+        "guess": None if answers_only else solution.guess,
+        "doubts": None if answers_only else list(solution.doubts),
+        "seen": seen,
     }
 
 # %% ../../nbs/toolkit/scoring/frames.ipynb #0e65b052
@@ -38,9 +42,14 @@ def _typed(column: pd.Series) -> pd.Series:
     return column
 
 
-def solution_frame(solutions: Sequence[Solution], correct: Sequence[bool], answers_only: bool) -> pd.DataFrame:
-    "A row for each solution."
-    rows = [_own_cells(solution, right, answers_only) for solution, right in zip(solutions, correct, strict=True)]
+def solution_frame(
+    solutions: Sequence[Solution], correct: Sequence[bool], seen: Sequence[bool] | None, answers_only: bool
+) -> pd.DataFrame:
+    "A row for each solution. `seen` is `None` if the model keeps no record of its training problems."
+    rows = []
+    for place, solution in enumerate(solutions):
+        was_seen = None if seen is None else seen[place]
+        rows.append(_own_cells(solution, correct=correct[place], seen=was_seen, answers_only=answers_only))
     frame = pd.DataFrame(rows).astype({"gold": float, "answer": float, "confidence": float})
     if any(solution.problem.other_answers or len(solution.answers) > 1 for solution in solutions):
         frame["gold_answers"] = [list(map(float, solution.problem.answers)) for solution in solutions]

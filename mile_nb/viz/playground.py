@@ -57,12 +57,12 @@ def _page(text: str, model: str, solvers: dict[str, Solver]) -> str:
 
 
 def playground(text: str, models: Mapping[str, Solver] | None = None) -> Any:
-    "Controls that solve the text again at every change, with a shipped model, one of `models`, or a folder's."
+    "Controls that solve the text again at every change, with a shipped model, one of `models`, or a saved one."
     rng = Random(0)
     solvers = dict(models or {})
     box = widgets.Textarea(text, rows=3, layout={"width": "95%"})
     choices = ["en", "zh", "en-1", "zh-1", *solvers]
-    model = widgets.Combobox(options=choices, placeholder="by language; or a name or folder", continuous_update=False)
+    model = widgets.Combobox(options=choices, placeholder="by language; or a name or path", continuous_update=False)
     button = widgets.Button(description="Add a stray number", layout={"width": "auto"})
     screen = widgets.Output()
 

@@ -2,6 +2,7 @@
 
 import sys
 
+import pandas as pd
 import pytest
 
 from mile_nb import MileError, read_problems
@@ -45,3 +46,22 @@ def test_chinese_text_survives_redirection_where_the_system_is_not_utf8(tmp_path
         assert main(["solve", "--file", str(tmp_path / "in.txt"), *flags]) == 0
     (problem,) = read_problems(path)
     assert (problem.text, problem.answer) == (text, 29)
+
+
+def test_the_rows_of_an_evaluation_show_what_went_wrong_and_keep_text_as_text(mile, trained, few):
+    known = few.usable()[0]
+    strange = "=HYPERLINK(zork) blarg 3 frobnitz 8"
+    table = {"text": [known.text, strange], "equation": [known.formula.to_infix(), "-3 + 8"], "seen": ["@home", "no"]}
+    pd.DataFrame(table).to_csv("mine.csv", index=False)
+    for name in ("rows.csv", "rows.jsonl"):
+        assert mile("evaluate", trained, "--data", "mine.csv", "--out", name)[0] == 0
+    records = pd.read_json("rows.jsonl", lines=True)
+    assert records["gold_formula"][0] == known.formula.to_infix()
+    assert records["seen"].tolist() == [True, False]
+    assert records["guess"].tolist() == [bool(doubts) for doubts in records["doubts"]]
+    rows = pd.read_csv("rows.csv")
+    assert rows["guess"][1]
+    assert rows["doubts"][1] == "; ".join(records["doubts"][1])
+    assert rows["text"][1] == f"'{strange}"
+    assert not rows["gold_formula"][1].startswith("-")
+    assert rows["seen (file)"][0] == "'@home"

@@ -57,11 +57,13 @@ def test_the_frame_has_the_files_other_columns(tmp_path, suffix):
         getattr(table, "to_csv" if suffix == "csv" else "to_excel")(path, index=False)
     frame = score([3, 8, None], read_problems(path)).to_frame()
     ours = ["id", "text", "gold", "answer", "formula", "correct", "confidence"]
+    ours += ["gold_formula", "guess", "doubts", "seen"]
     assert list(frame.columns) == [*ours, "grade", "code", "correct (file)"]
     assert frame.groupby("grade")["correct"].mean().to_dict() == {9: 1, 10: 0}
     assert frame["code"].tolist() == ["007", "008", "9"]
     assert frame["gold"].tolist() == [3, 7, 11]
     assert frame["answer"].isna().tolist() == [False, False, True]
+    assert frame[["guess", "doubts", "seen"]].isna().all(axis=None)
 
 
 def test_a_solvers_frame_has_its_formulas_and_confidences(trained, few):
