@@ -2662,6 +2662,8 @@ d = { 'settings': {'branch': 'main', 'doc_baseurl': '/', 'doc_host': '', 'git_ur
                                                                                                'mile_nb/model/sharing/archives.py'),
                                                 'mile_nb.model.sharing.archives._unpack_anew': ( 'toolkit/model/sharing/archives.html#_unpack_anew',
                                                                                                  'mile_nb/model/sharing/archives.py'),
+                                                'mile_nb.model.sharing.archives._zipped': ( 'toolkit/model/sharing/archives.html#_zipped',
+                                                                                            'mile_nb/model/sharing/archives.py'),
                                                 'mile_nb.model.sharing.archives.is_archive': ( 'toolkit/model/sharing/archives.html#is_archive',
                                                                                                'mile_nb/model/sharing/archives.py'),
                                                 'mile_nb.model.sharing.archives.unpack': ( 'toolkit/model/sharing/archives.html#unpack',

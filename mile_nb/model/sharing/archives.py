@@ -9,7 +9,7 @@ __all__ = ['is_archive', 'write_archive', 'unpack']
 import atexit
 import shutil
 import zlib
-from functools import partial
+from collections.abc import Iterator
 from pathlib import Path, PureWindowsPath
 from tempfile import TemporaryFile, mkdtemp
 from zipfile import ZIP_DEFLATED, ZIP_STORED, BadZipFile, ZipFile, ZipInfo
@@ -23,14 +23,19 @@ def is_archive(place: str | Path) -> bool:
     return Path(place).suffix.lower() == ".zip"
 
 
-def write_archive(folder: Path, path: Path) -> None:
-    "Write a folder's files into a new zip file, which appears only when it is whole."
+def _zipped(folder: Path) -> Iterator[bytes]:
     with TemporaryFile() as draft:
         with ZipFile(draft, "w") as archive:
             for file in sorted(folder.rglob("*")):
                 archive.write(file, file.relative_to(folder))
         draft.seek(0)
-        write_atomically(path, iter(partial(draft.read, 2**20), b""), new=True)
+        while chunk := draft.read(2**20):
+            yield chunk
+
+
+def write_archive(folder: Path, path: Path) -> None:
+    "Write a folder's files into a new zip file, which appears only when it is whole."
+    write_atomically(path, _zipped(folder), new=True)
 
 # %% ../../../nbs/toolkit/model/sharing/archives.ipynb #93b4f2f4
 _MAX_ENTRIES = 10_000
