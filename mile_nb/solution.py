@@ -161,7 +161,7 @@ class Solution:
         "Why the answer is only a guess."
         if self.formula is None or self.computed:
             return ()
-        return all_doubts(self.problem, self.formula, self.confidence, of_text=self.text_doubts)
+        return all_doubts(self.problem, self.candidates[0], self.confidence, of_text=self.text_doubts)
 
     @property
     def guess(self) -> bool:

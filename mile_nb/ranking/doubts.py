@@ -13,7 +13,9 @@ from ..data.batches import Example
 from ..data.characters import language
 from ..data.problems import Problem, constants_in
 from ..data.unread import reading_doubts
-from ..formulas.formula import Formula
+from ..decoders.search import Candidate
+from .facts import missing_fact
+from .questions import asks_several
 from .signs import unknown_share
 
 # %% ../../nbs/toolkit/ranking/doubts.ipynb #b1d94f16
@@ -41,9 +43,15 @@ def text_doubts(example: Example) -> tuple[str, ...]:
 SURE = 0.5  # below this confidence, an answer is a guess
 
 
-def all_doubts(problem: Problem, winner: Formula, confidence: float, of_text: Sequence[str]) -> tuple[str, ...]:
-    "The doubts about the text, then any quantity that was left unread, and last a low confidence."
-    doubts = [*of_text, *reading_doubts(problem.text, problem.numbers, constants_in(winner))]
+def all_doubts(problem: Problem, winner: Candidate, confidence: float, of_text: Sequence[str]) -> tuple[str, ...]:
+    "The doubts about the text, its quantities and its question, and last a low confidence."
+    doubts = [*of_text, *reading_doubts(problem.text, problem.numbers, constants_in(winner.formula))]
+    if len(winner.answers) == 1 and asks_several(problem.text):
+        doubts.append("the text asks for several values, and this is only one: ask one question at a time")
+    elif missing := missing_fact(problem.text, problem.numbers):
+        doubts.append(missing)
+    elif confidence < SURE and len(problem.numbers) == 1 and not doubts:
+        doubts.append("the text has only one number, so a fact may be missing")
     if confidence < SURE:
         doubts.append("the confidence is low")
     return tuple(doubts)
