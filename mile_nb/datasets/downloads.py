@@ -123,6 +123,19 @@ _ALGEBRA = {  # file: SHA-256
 }
 SOURCES |= {name: (_MWPTOOLKIT + name, checksum) for name, checksum in _ALGEBRA.items()}
 
+# %% ../../nbs/toolkit/datasets/downloads.ipynb #0e3dd534
+_ATHENA = _GITHUB + "the-jb/athena-math/31a10b52eb461a88cc320d96a52c814f1de72534/data/umwp/"
+_UNBIASED = {  # file: SHA-256
+    "train.csv": "a1dc7e06ffbaa2377549319f0b5251f4363430f9421c8ae87037229d4fc2e1e3",
+    "dev.csv": "dd091ac9a683d27fedbbc86e0151c8add38189a52795221b723dcdf4c2ac2c8d",
+    "test.csv": "e6b1d03c4784f03e0f08b0d46402f4ef8ae9e9da849a3d82eac6acc0643cbb25",
+}
+SOURCES |= {f"unbiased/{name}": (_ATHENA + name, checksum) for name, checksum in _UNBIASED.items()}
+SOURCES["problemathic/simple_train.csv"] = (
+    _GITHUB + "him1411/problemathic/b2b84b93cdabcc26c9bb62f0017537d5dc16235e/dataset/generated/csv/simple_train.csv",
+    "89ece15ea48cad4b05cde71ab8133e79c19f032ef145237e825a24207d82971a",
+)
+
 # %% ../../nbs/toolkit/datasets/downloads.ipynb #d38a62d7
 def _how_to_supply(failed: str, names: Sequence[str], folder: Path) -> str:
     missing = [name for name in names if name == failed or not (folder / name).is_file()]

@@ -58,6 +58,8 @@ _WITHOUT_FOLDS: dict[str, Callable[[], Dataset]] = {
     "mathqa": benchmarks.mathqa,
     "ape5k": benchmarks.ape5k,
     "weak12k": benchmarks.weak12k,
+    "unbiased": benchmarks.unbiased,
+    "problemathic": benchmarks.problemathic,
     "hmwp": algebra.hmwp,
     "draw": algebra.draw,
     "draw-wide": algebra.draw_wide,

@@ -11,9 +11,10 @@ from dataclasses import dataclass
 # %% ../../nbs/toolkit/datasets/names.ipynb #01f062a8
 _GENERATED = ("starter", "starter-zh", "reuse")
 _PUBLIC = ("math23k", "mawps", "mawps-cv", "asdiv-a", "svamp", "gsm8k", "mathqa", "asdiv", "ape5k", "weak12k")
+_WITH_DISTRACTORS = ("unbiased", "problemathic")
 _ALGEBRA = ("hmwp", "draw", "alg514")
 _MIXED = ("english", "english-wide", "chinese-wide", "draw-wide")
-DATASETS = (*_GENERATED, *_PUBLIC, *_ALGEBRA, *_MIXED)
+DATASETS = (*_GENERATED, *_PUBLIC, *_WITH_DISTRACTORS, *_ALGEBRA, *_MIXED)
 
 _HARDER_SPLITS = ("number-0.2", "number-0.3", "number-0.4", "formula-0.2", "formula-0.3", "formula-0.4")
 _FEWER_EQUATIONS = ("equations-0.1", "equations-0.3", "equations-0.5")

@@ -1,10 +1,10 @@
-"""GSM8K, MathQA, ASDiv and Ape5K, and the extra operators that they need."""
+"""The further benchmarks, and the extra operators that they need."""
 
 from pathlib import Path
 
 import pytest
 
-from mile_nb import Config, MileError, Solver, load_dataset, register_operator
+from mile_nb import Config, MileError, Problem, Solver, load_dataset, register_operator
 from mile_nb.data.splits import wording
 from mile_nb.formulas.operators import DEFAULT_OPERATORS, OPERATORS
 
@@ -46,3 +46,24 @@ def test_fine_tuning_passes_over_the_problems_that_need_another_operator(mile):
     Path("own.csv").write_text(DIVISORS)
     status, _, said = mile("train", "--data", "own.csv", "--from", "en", "--epochs", "1", "--out", "run")
     assert (status, "skipped 1 problems that need gcd" in said) == (0, True)
+
+
+def test_unbiased_keeps_each_story_in_one_part_and_trains_on_no_test_problem(math23k):
+    data = load_dataset("unbiased")
+    assert (len(data.train), len(data.valid), len(data.test)) == (2432, 197, 685)
+    assert len(data.usable()) >= 2400
+    stories = [{problem.columns["story"] for problem in part} for part in (data.train, data.valid, data.test)]
+    assert len(set().union(*stories)) == sum(map(len, stories))
+    forbidden = {wording(problem) for problem in (*math23k.test, *data.valid, *data.test)}
+    assert not [problem.id for problem in data.train if wording(problem) in forbidden]
+
+
+def test_problemathic_has_answers_only_and_no_twins_behind_its_distractors(public_data):
+    data = load_dataset("problemathic")
+    assert (len(data.valid), len(data.test)) == (150, 300)
+    assert len(data.usable()) >= 850
+    assert not any(problem.formula for problem in data.train)
+    parts = [data.train, data.valid, data.test]
+    wordings = [{wording(Problem.from_text(problem.columns["plain"])) for problem in part} for part in parts]
+    wordings.append({wording(problem) for problem in load_dataset("asdiv").test})
+    assert len(set().union(*wordings)) == sum(map(len, wordings))
