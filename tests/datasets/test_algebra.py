@@ -8,8 +8,10 @@ import pytest
 from mile_nb import Problem, load_dataset
 from mile_nb.data.splits import wording
 from mile_nb.datasets.standard_form import in_standard_form
+from mile_nb.datasets.storybook.amounts import draw_numbers
 from mile_nb.datasets.storybook.questions import read_questions
 from mile_nb.datasets.storybook.stories import tell_algebra_stories
+from mile_nb.datasets.synthetic.templates import fill
 from mile_nb.formulas.values import CONSTANTS
 
 TEXT = "Two numbers add up to 16, and one is 4 less than 3 times the other."
@@ -37,6 +39,14 @@ def test_the_spellings_of_one_system_get_one_form():
 )
 def test_a_step_done_in_the_head_is_written_out(text, label, expected):
     assert standard(label, text) == expected
+
+
+def test_some_numbers_suit_both_wordings_of_every_story():
+    rng = Random(0)
+    for entry in read_questions("en", ["algebra"]):
+        for shared in (0, 1):
+            numbers = draw_numbers(fill(entry.equation, {}, rng, shared=shared), entry.letters, rng)
+            assert tuple(numbers) == entry.letters
 
 
 def test_every_story_gives_a_clean_text_and_keeps_its_answers_in_standard_form():
