@@ -311,24 +311,19 @@ def _chinese() -> Experiment:
 
 # %% ../../nbs/toolkit/experiments/catalogue.ipynb #67dc1676
 def _answers() -> Experiment:
-    alone = Cell("lstm", "mile", settings={"labels": "answers", "epochs": 12, "dropout": 0.15}, seeds=2, best=True)
+    def brief(data: str = "math23k", **settings: Any) -> Cell:
+        return Cell("lstm", "mile", data, settings | {"dropout": 0.1}, best=True)
+
+    hidden = {"labels": "answers"}
     cells = {
-        "answers alone": alone,
-        "answers alone, tree": replace(alone, decoder="tree", seeds=1),
-        "equations, 7 epochs": Cell("lstm", "mile", settings={"epochs": 7, "dropout": 0.1}, best=True),
-        "equations, 24 epochs": Cell("lstm", "mile", seeds=3, best=True),
-    }
-
-    def small(data: str = "math23k", **settings: Any) -> Cell:
-        sizes = {"limit": 5000, "layers": 1, "encoder_size": 128, "decoder_size": 96}
-        return Cell("lstm", "mile", data, sizes | {"learning_rate": 0.006, "dropout": 0.1} | settings, best=True)
-
-    cells |= {
-        "small: equations": small(epochs=17),
-        "small: self-training": small(labels="answers", rounds=1, epochs=8),
-        "small: policy gradients": small(labels="answers", rounds=1, epochs=5, method="policy-gradient"),
-        "small: 10% equations": small("math23k+equations-0.1", rounds=1, epochs=8),
-        "small: 50% equations": small("math23k+equations-0.5", rounds=1, epochs=8),
+        "answers alone": Cell("lstm", "mile", settings=hidden, seeds=2, best=True),
+        "answers alone, tree": Cell("lstm", "tree", settings=hidden | {"epochs": 12, "dropout": 0.15}, best=True),
+        "equations": Cell("lstm", "mile", seeds=3, best=True),
+        "brief: equations": brief(epochs=7),
+        "brief: self-training": brief(labels="answers", rounds=1, epochs=5),
+        "brief: policy gradients": brief(labels="answers", rounds=1, epochs=3, method="policy-gradient"),
+        "brief: 10% equations": brief("math23k+equations-0.1", rounds=1, epochs=5),
+        "brief: 50% equations": brief("math23k+equations-0.5", rounds=1, epochs=5),
     }
     return Experiment(source="ours, on Math23K", thesis="", cells=cells, claims=[])
 
