@@ -19,7 +19,8 @@ from ..formulas.literals import GLYPH, GROUPED, plain_digits, read_literal
 # %% ../../nbs/lessons/03a_numbers.ipynb #a1f11efd
 _NUMBER = re.compile(
     rf"""(?=[-−(.\d¼-¾⅐-⅞])
-    (?: (?: (?<![\w)\]%-]) | (?<=[是为到至温]) ) [-−] [$€£¥]? )?        # a sign, where it cannot mean "minus"
+    (?: (?: (?<![\w)\]%-]) | (?<=[是为到至温]) | (?<=[一-鿿]) (?=.[\d.]+[℃°]) )
+        [-−] [$€£¥]? )?                                             # a sign, where it cannot mean "minus"
     (?: (?:\d+[ ]?)? {GLYPH}                                        # ½ and 2¼
       | \d* \( \d+ / 0*[1-9]\d* \)                                  # (3/4) and 2(1/2)
       | (?<![/*+^)]) (?<![\d%)]-) (?:\d+[ ])? (?: 1?\d / [1-9]\d* | \d\d / 10{{2,}} )

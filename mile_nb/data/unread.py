@@ -135,11 +135,18 @@ _MISREAD = re.compile(
 )
 
 
+_CLOCK_IN_CHINESE = re.compile(r"[一二两三四五六七八九十\d]{1,3}点(?:[一三]刻|[零一二三四五六七八九十\d]{1,3}分(?!之))")
+_DASH_IN_CHINESE = re.compile(r"(?<=[一-鿿])[-−][\d.]+")
+
+
 def _misreadings(plain: str, numbers: Sequence[Number]) -> list[str]:
     "Why the numbers that were found may not be what the text means."
     doubts = []
-    if misread := _MISREAD.search(plain):
+    if misread := _MISREAD.search(plain) or _CLOCK_IN_CHINESE.search(plain):
         doubts.append(f"“{misread[0]}” was not read as one quantity")
+    for dash in _DASH_IN_CHINESE.finditer(plain):
+        if any(number.start == dash.start() + 1 for number in numbers):
+            doubts.append(f"“{dash[0]}” was read without its sign")
     if spaced := re.search(SPACED_GROUPS, plain):
         is_one_number = any(number.start <= spaced.start() and spaced.end() <= number.end for number in numbers)
         if is_one_number and " 0" not in spaced[0]:
