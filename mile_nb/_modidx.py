@@ -3016,6 +3016,8 @@ d = { 'settings': {'branch': 'main', 'doc_baseurl': '/', 'doc_host': '', 'git_ur
                                                                                 'mile_nb/readers/labels.py'),
                                         'mile_nb.readers.labels._with_key': ( 'toolkit/readers/labels.html#_with_key',
                                                                               'mile_nb/readers/labels.py'),
+                                        'mile_nb.readers.labels._without_remarks': ( 'toolkit/readers/labels.html#_without_remarks',
+                                                                                     'mile_nb/readers/labels.py'),
                                         'mile_nb.readers.labels.has_unknowns': ( 'toolkit/readers/labels.html#has_unknowns',
                                                                                  'mile_nb/readers/labels.py'),
                                         'mile_nb.readers.labels.labelled_problem': ( 'toolkit/readers/labels.html#labelled_problem',

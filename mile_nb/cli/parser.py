@@ -163,7 +163,7 @@ def _train_flags(command: argparse.ArgumentParser) -> None:
 def _experiment_flags(command: argparse.ArgumentParser) -> None:
     names = (
         "pairs, mutation, harder, stray, students, masks, cases, reuse, real-reuse, best, memory, english, folds, "
-        "improvements, answers or all"
+        "improvements, answers, algebra or all"
     )
     command.add_argument("name", help=names)
     command.add_argument("--preset", default="laptop", help="quick, laptop (default) or paper")

@@ -70,7 +70,8 @@ def _read_row(text: str, equation: str, answer: str) -> Problem:
         answer = tidy_answer(answer, pi="π" if re.search("π|pi", equation) else "3.14")
         value = read_answer(answer) if answer else None
     except MileError as error:
-        return replace(Problem.from_text(text), defect=str(error))
+        unlabelled = Problem.from_text(text)
+        return replace(unlabelled, defect=unlabelled.defect or str(error))
     try:
         has_steps = re.search(r"[;；,，\n]|<<|=.*=", equation)
         text_values = [number.value for number in read_numbers(text)] if has_steps else []
@@ -135,6 +136,15 @@ def has_unknowns(equation: str) -> bool:
     return "=" in equation and re.search(in_a_sum, normalize("NFKD", equation.replace("²", "^2"))) is not None
 
 
+def _without_remarks(equation: str) -> str:
+    "A system without the numbers of its equations, and without sentences such as `Let x be the price`."
+    if equation.startswith("(1)"):
+        equation = re.sub(r"\([1-4]\)", ";", equation)
+    parts = re.split(r"[;；\n。|]|\.\s", equation)
+    kept = [part for part in parts if "=" in part or not re.search(r"[a-zA-Z]{3}|[一-鿿]", part)]
+    return ";".join(filter(str.strip, kept)) if has_unknowns(equation) else equation
+
+
 def _keys(answer: str, marks: str, has_system: bool) -> list[Sequence[str]]:
     "The ways to read an answer cell beside a system, or as a list, the likeliest first."
     readings = [answer] if answer.startswith(("(", "[", "{")) else []
@@ -153,7 +163,7 @@ def _system_problem(text: str, equation: str, key: Sequence[str]) -> Problem:
         return replace(problem, defect=f"the answer has {len(problem.answers)} values, and the equation gives one")
     return problem
 
-
+# %% ../../nbs/toolkit/readers/labels.ipynb #b74c49f6
 def _has_several_implicit(equation: str) -> bool:
     "Whether a cell is more than named steps, such as `a=5*8; b=a-6`, and has two letters to solve for."
     implicit = [step for step in re.split("[;,\n；，]", equation) if not re.match(r"\s*[a-zA-Z]\s*=", step)]
@@ -170,8 +180,9 @@ def row_problem(cells: Mapping[str, str], marks: str) -> Problem:
     if not (may_be_more and single.numbers) or cells.get("program") or "own result" in (single.defect or ""):
         return single
     texts = [single.text, *text_readings(_whole_text(cells), _marks_for_text(single.text, equation, marks))]
-    equations = dict.fromkeys([*label_readings(equation, marks), equation])
+    bare = _without_remarks(equation)
+    equations = dict.fromkeys([*label_readings(bare, marks), bare])
     readings = product(_keys(answer, marks, has_unknowns(equation)), dict.fromkeys(texts), equations)
     problems = [_system_problem(text, written, key) for key, text, written in readings]
-    best = min(problems, key=_flaws, default=single)
+    best = min(problems, key=lambda problem: (problem.answer is None, _flaws(problem)), default=single)
     return single if best.defect and single.formula and not best.other_answers else best

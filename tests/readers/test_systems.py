@@ -38,6 +38,7 @@ def test_a_list_is_read_with_and_without_its_system(cell):
     [
         *(SYSTEM, "x+y=10, x-y=2", "x+y=10,x-y=2", "x+y=10\nx-y=2", "x+y=10 and x-y=2", "m+n=10；m-n=2"),
         *('["x+y=10", "x-y=2"]', "{x+y=10, x-y=2}", "x+y=10,2x-2y=2*2", "x=y+2; x+y=10", "x+2=10-2; x-y=2"),
+        *("Let x be the larger. x+y=10; x-y=2", "解：设大数为x，小数为y。x+y=10，x-y=2", "(1) x+y=10 (2) x-y=2"),
     ],
 )
 def test_a_system_gives_its_answers_with_and_without_a_key(cell):
@@ -55,6 +56,8 @@ def test_a_system_gives_its_answers_with_and_without_a_key(cell):
         ("", "1,200, 800", (1200, 800)),
         ("", "6 and 1/2", (Fraction(13, 2),)),
         ("", "6,4", (Fraction("6.4"),)),
+        ("2/4", "1/2 or 0.5", (Fraction(1, 2),)),
+        ("x+y=10; x=y", "5, 5", (5, 5)),
         ("", "[6, -4]", (6, -4)),
         ("", "x=±3", (3, -3)),
         ("", "1/2, 25%", (Fraction(1, 2), Fraction(1, 4))),
@@ -83,12 +86,18 @@ def test_commas_and_signs_keep_their_meaning(equation, cell, answers):
         ("10+2", "12, 4", "the equation gives one"),
         ("", "between 3 and 5", "not a number"),
         ("", "3, remainder 2", "not a number"),
+        ("", "7 and 3 left", "not a number"),
+        ("x+y=10; x-y", "6,4", "equals sign"),
         ("", "6 or more", "not a number"),
         ("", "2x=4", "not a number"),
     ],
 )
 def test_a_bad_system_or_list_is_a_defect(equation, cell, cause):
     assert cause in read_row(equation, cell).defect
+
+
+def test_a_fault_of_the_text_is_not_blamed_on_the_list():
+    assert "text has no number" in read_row(SYSTEM, "6, 4", text="Find them.").defect
 
 
 def test_a_linear_equation_and_named_steps_stay_one_formula():

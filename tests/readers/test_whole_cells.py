@@ -15,7 +15,7 @@ def test_labels_as_people_write_them():
     with pytest.warns(UserWarning, match="1 of 13 rows"):
         problems = read_problems(INPUTS / "labels.jsonl")
     for problem, case in zip(problems, json_cases("labels.jsonl"), strict=True):
-        if isinstance(case["answer"], list) and len(case["answer"]) > 1:
+        if isinstance(case.get("answer"), list) and len(case["answer"]) > 1:
             assert (list(problem.answers), problem.defect) == (case["answer"], None)
             continue
         expected = case["right_answer"]

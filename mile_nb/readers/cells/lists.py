@@ -8,14 +8,14 @@ __all__ = ['answer_list', 'is_bare_list']
 # %% ../../../nbs/toolkit/readers/cells/lists.ipynb #8c440f16
 import re
 
-from mile_nb.data.answers import tidy_answer
+from mile_nb.data.answers import read_answer, tidy_answer
 from mile_nb.errors import MileError
 
 _WRAPPING = r"\\boxed|\\left|\\right|\\(?:begin|end)\{cases\}|\\[()\[\]{}]|\*\*|\$(?!\d)|^\(?[a-z](?:, ?[a-z])+\)? ?="
 _BRACKETED = r"[(\[{（]([^(){}\[\]]*(?:[,，;；\n]|\d\s+-?\d)[^(){}\[\]]*)[)\]}）]"
 _SEPARATOR = r"(?i)[;；，、\n|&]|\\\\|,\s|\b(?:and|or)\b|或者?|[和与及]|(?<=\d)\s+(?=[a-z][\w₁-₄]? ?=)"
 _NAME = r"^[^\W\d](?:[^\W\d]|[ '])*_?\{?[1-4]?\}?\s*[=:：]"  # x=, x_1=, or width:
-_NO_LIST = re.compile(r"(?i)between|from|remainder|left over|rest\b|[余至]|之间|\d\s*r\s*\d|####|<<")
+_NO_LIST = re.compile(r"(?i)between|from|remainder|(?<!\\)\bleft\b|\brest\b|[余至]|之间|\d\s*r\s*\d|####|<<")
 _BARE = r"[-−]?[\d./%]+"
 
 
@@ -42,9 +42,12 @@ def answer_list(cell: str, at_every_gap: bool = False) -> list[str]:
         at = r",|(?<=\d)\s+(?=[-\d])"
     try:
         keys = [tidy_answer(part) for part in _parts(unbracketed, at)]
+        values = {read_answer(key) for key in keys}
     except MileError:
         return []
-    return keys if len(keys) > 1 and all(keys) else []
+    if len(values) == 1 and len(set(keys)) > 1:  # "1/2 or 0.5" is one answer
+        return keys[:1]
+    return keys if len(keys) > 1 else []
 
 
 def is_bare_list(cell: str) -> bool:
