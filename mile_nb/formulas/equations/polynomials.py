@@ -193,7 +193,7 @@ def _roots(coefficients: Sequence[int]) -> dict[Fraction, Fraction]:
         return {root: root}
     if len(coefficients) == 3:
         return _quadratic_roots(*coefficients)
-    roots = {}
+    roots: dict[Fraction, Fraction] = {}
     for factor, _ in Poly(coefficients, Symbol("x")).factor_list()[1]:
         own = [int(coefficient) for coefficient in factor.all_coeffs()]
         if factor.degree() <= 2:
@@ -216,4 +216,5 @@ def is_zero_at(polynomial: PolyElement, point: Sequence[Fraction]) -> bool:
     summands: list[Fraction] = []
     for exponents, coefficient in polynomial.items():
         summands.append(_fraction(coefficient) * math.prod(map(pow, point, exponents)))
-    return abs(sum(summands)) * 10**30 <= sum(abs(summand) for summand in summands)
+    total = sum(summands, Fraction(0))
+    return abs(total) * 10**30 <= sum(abs(summand) for summand in summands)
