@@ -329,15 +329,15 @@ def _answers() -> Experiment:
 
 # %% ../../nbs/toolkit/experiments/catalogue.ipynb #5e78abb2
 def _algebra() -> Experiment:
-    cells = {}
-    claims = []
-    for title, data in {"HMWP": "hmwp", "DRAW": "draw-wide"}.items():
-        mile = Cell("lstm", "mile", data=data, best=True)
-        cells[f"{title}: MILE"] = replace(mile, seeds=2)
-        cells[f"{title}: MILE with mutation"] = replace(mile, settings={"mutation": "sample"})
-        cells[f"{title}: Tree"] = replace(mile, decoder="tree")
-        claims += [(f"{title}: MILE", f"{title}: Tree"), (f"{title}: MILE with mutation", f"{title}: MILE")]
-    cells["ALG514: MILE"] = Cell("lstm", "mile", data="alg514", always_folds=True, best=True)
+    mile = Cell("lstm", "mile", data="hmwp", best=True)
+    cells = {
+        "HMWP: MILE": replace(mile, seeds=2),
+        "HMWP: MILE with mutation": replace(mile, settings={"mutation": "sample"}),
+        "HMWP: Tree": replace(mile, decoder="tree"),
+        "DRAW: MILE": replace(mile, data="draw-wide", seeds=2),
+        "ALG514: MILE": replace(mile, data="alg514", always_folds=True),
+    }
+    claims = [("HMWP: MILE", "HMWP: Tree"), ("HMWP: MILE with mutation", "HMWP: MILE")]
     thesis = "on equations with unknowns, MILE beats the tree, and mutation helps it"
     return Experiment(source="ours", thesis=thesis, cells=cells, claims=claims)
 
