@@ -108,11 +108,21 @@ def draw() -> Dataset:
     return Dataset("draw", train=train, valid=valid, test=test, constants=_ENGLISH_CONSTANTS)
 
 # %% ../../nbs/toolkit/datasets/algebra.ipynb #27980857
+def _values(problem: Problem) -> tuple[frozenset[Fraction], frozenset[Fraction]]:
+    return frozenset(number.value for number in problem.numbers), frozenset(problem.answers)
+
+
+def _unrelated(problems: Sequence[Problem], held_out: Sequence[Problem]) -> list[Problem]:
+    "The problems that repeat neither the wording of a held-out one, nor its numbers together with its answers."
+    forbidden = {_values(problem) for problem in held_out}
+    return [problem for problem in without_twins(problems, held_out) if _values(problem) not in forbidden]
+
+
 def draw_wide() -> Dataset:
     "DRAW, with ALG514 and generated problems in its training part."
     data = draw()
     held_out = [*data.valid, *data.test]
     borrowed = [problem for fold in range(FOLDS) for problem in _alg514_fold(fold)]
-    real = [*data.train, *without_twins(borrowed, held_out)]
+    real = [*data.train, *_unrelated(borrowed, held_out)]
     stories = [in_standard_form(story, data.constants) for story in tell_algebra_stories(10_000, Random(0))]
-    return replace(data, name="draw-wide", train=4 * real + without_twins(stories, held_out))
+    return replace(data, name="draw-wide", train=4 * real + _unrelated(stories, held_out))
