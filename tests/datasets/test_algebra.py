@@ -71,3 +71,8 @@ def test_the_wide_mix_adds_no_twin_of_a_problem_that_it_is_scored_on(public_data
     added = [problem for problem in data.train if not problem.id.startswith("draw")]
     assert len(added) > 1500
     assert not {wording(problem) for problem in added} & {wording(problem) for problem in (*data.valid, *data.test)}
+
+    def values(problem):
+        return frozenset(number.value for number in problem.numbers), frozenset(problem.answers)
+
+    assert not set(map(values, added)) & set(map(values, (*data.valid, *data.test)))
