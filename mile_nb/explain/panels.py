@@ -57,9 +57,8 @@ def values_of(example: Example, step: Step) -> dict[str, str]:
     numbers = tuple(number.value for number in example.problem.numbers)
     values = {f"N{index}": format_answer(value) for index, value in enumerate(numbers)}
     for index in range(len(step.terms)):
-        with suppress(
-            FormulaError
-        ):  # a term that cannot be computed, or waits for an unknown, is shown without a value
+        # A term that cannot be computed, or waits for an unknown, is shown without a value.
+        with suppress(FormulaError):
             value = Calculation(step.terms[: index + 1], numbers).value()
             values[f"M{index}"] = format_answer(value)
     return values

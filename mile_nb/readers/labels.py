@@ -147,11 +147,11 @@ def _without_remarks(equation: str) -> str:
 
 def _keys(answer: str, marks: str, has_system: bool) -> list[Sequence[str]]:
     "The ways to read an answer cell beside a system, or as a list, the likeliest first."
-    readings = [answer] if answer.startswith(("(", "[", "{")) else []
-    readings += label_readings(answer, marks)
+    as_one = label_readings(answer, marks)
+    readings = [answer, *as_one] if answer.startswith(("(", "[", "{")) else as_one
     keys: list[Sequence[str]] = [listed for reading in readings if (listed := answer_list(reading))]
     if has_system and not is_bare_list(answer):
-        keys += label_readings(answer, marks)
+        keys += as_one
     if (has_system or marks == ".") and (listed := answer_list(answer, at_every_gap=True)):
         keys.append(listed)
     return keys
