@@ -20,7 +20,8 @@ from mile_nb.data.splits import FOLDS, Dataset, check_fold, part_twins
 from mile_nb.datasets.downloads import fetch
 from mile_nb.datasets.mixing import without_twins
 from mile_nb.datasets.standard_form import in_standard_form
-from mile_nb.datasets.storybook.stories import tell_algebra_stories
+from mile_nb.datasets.storybook.questions import all_questions
+from mile_nb.datasets.storybook.telling import tell
 from mile_nb.formulas.values import CONSTANTS
 from mile_nb.readers.labels import point_at_percents
 
@@ -124,5 +125,6 @@ def draw_wide() -> Dataset:
     held_out = [*data.valid, *data.test]
     borrowed = [problem for fold in range(FOLDS) for problem in _alg514_fold(fold)]
     real = [*data.train, *_unrelated(borrowed, held_out)]
-    stories = [in_standard_form(story, data.constants) for story in tell_algebra_stories(10_000, Random(0))]
+    questions = [entry for entry in all_questions("en") if entry.topic == "algebra"]
+    stories = [in_standard_form(story, data.constants) for story in tell(questions, 10_000, Random(0))]
     return replace(data, name="draw-wide", train=4 * real + _unrelated(stories, held_out))

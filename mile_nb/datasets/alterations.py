@@ -21,7 +21,8 @@ from ..data.tokens import Token, Vocabulary
 from .hiding import hide_equations
 from .mixing import learnable, without_twins
 from .names import ALTERATIONS, DataName
-from .storybook.stories import tell_stories
+from .storybook.questions import all_questions
+from .storybook.telling import tell
 from .synthetic.scenes import invent
 from ..errors import DataError, check_choice
 from ..formulas.formula import Formula
@@ -145,7 +146,7 @@ def _enriched(data: Dataset) -> Dataset:
 def _with_stories(data: Dataset) -> Dataset:
     rng = Random(0)
     count = len(data.train)
-    generated = learnable([*invent(2 * count, rng), *tell_stories(3 * count, rng)], data.constants)
+    generated = learnable([*invent(2 * count, rng), *tell(all_questions("en"), 3 * count, rng)], data.constants)
     generated = without_twins(generated, [*data.valid, *data.test])
     return replace(data, train=list(data.train) * 6 + generated)
 

@@ -13,8 +13,9 @@ from mile_nb.data.problems import Problem
 from mile_nb.data.splits import Dataset
 from mile_nb.datasets import benchmarks, public
 from mile_nb.datasets.mixing import learnable, without_chinese_twins
-from mile_nb.datasets.storybook.chinese_stories import tell_chinese_stories
-from mile_nb.datasets.storybook.questions import fresh_validation
+from mile_nb.datasets.storybook.questions import all_questions
+from mile_nb.datasets.storybook.telling import tell
+from mile_nb.datasets.storybook.validation import written_problems
 
 # %% ../../nbs/toolkit/datasets/chinese.ipynb #d51d7c4b
 def _as_a_users_text(problem: Problem) -> Problem:
@@ -34,11 +35,11 @@ def chinese_wide() -> Dataset:
     ape5k = benchmarks.ape5k()
     constants = (*math23k.constants, *map(Fraction, _MORE_CONSTANTS.split()))
     tests = [*math23k.test, *ape5k.test]
-    valid = without_chinese_twins([*fresh_validation("zh"), *math23k.valid, *ape5k.valid], tests)
+    valid = without_chinese_twins([*written_problems("zh", "valid"), *math23k.valid, *ape5k.valid], tests)
 
     train = learnable(math23k.train, constants)
     train[::2] = [_as_a_users_text(problem) for problem in train[::2]]
     train += list(ape5k.train) * 3
-    train += tell_chinese_stories(19_000, Random(0))
+    train += tell(all_questions("zh"), 19_000, Random(0))
     train = without_chinese_twins(learnable(train, constants), [*valid, *tests])
     return Dataset("chinese-wide", train=train, valid=valid, test=math23k.test, constants=constants)

@@ -15,8 +15,9 @@ from mile_nb.data.problems import Problem
 from mile_nb.data.splits import Dataset
 from mile_nb.datasets import benchmarks, public
 from mile_nb.datasets.mixing import learnable, without_twins
-from mile_nb.datasets.storybook.questions import fresh_validation
-from mile_nb.datasets.storybook.stories import tell_stories
+from mile_nb.datasets.storybook.questions import all_questions
+from mile_nb.datasets.storybook.telling import tell
+from mile_nb.datasets.storybook.validation import written_problems
 from mile_nb.datasets.synthetic.everyday import everyday
 from mile_nb.datasets.synthetic.scenes import invent
 from mile_nb.datasets.synthetic.variations import in_present, vary
@@ -57,7 +58,9 @@ def english_wide() -> Dataset:
     gsm8k = benchmarks.gsm8k()
     constants = (*CONSTANTS, *map(Fraction, _WIDE_CONSTANTS.split()))
     tests = [*svamp.test, *asdiv.test, *gsm8k.test]
-    valid = without_twins([*fresh_validation("en"), *_from_mawps(svamp.valid), *asdiv.valid, *gsm8k.valid], tests)
+    valid = without_twins(
+        [*written_problems("en", "valid"), *_from_mawps(svamp.valid), *asdiv.valid, *gsm8k.valid], tests
+    )
     held_out = [*valid, *tests]
 
     rng = Random(0)
@@ -66,6 +69,6 @@ def english_wide() -> Dataset:
     for problem in short:
         train += [vary(problem, copy, rng) for copy in range(2)]
     train += _scenes(9000, rng)
-    train += tell_stories(47_000, rng)
+    train += tell(all_questions("en"), 47_000, rng)
     train = without_twins(train, held_out)
     return Dataset("english-wide", train=train, valid=valid, test=svamp.test, constants=constants)

@@ -11,7 +11,7 @@ from mile_nb.datasets.standard_form import in_standard_form
 from mile_nb.datasets.storybook.amounts import draw_numbers
 from mile_nb.datasets.storybook.questions import read_questions
 from mile_nb.datasets.storybook.stories import tell_algebra_stories
-from mile_nb.datasets.synthetic.templates import fill
+from mile_nb.datasets.storybook.templates import fill
 from mile_nb.formulas.values import CONSTANTS
 
 TEXT = "Two numbers add up to 16, and one is 4 less than 3 times the other."

@@ -5,103 +5,95 @@
 # %% auto #0
 __all__ = []
 
-# %% ../../../nbs/toolkit/datasets/storybook/amounts.ipynb #ca6bff25
-import operator
+# %% ../../../nbs/toolkit/datasets/storybook/amounts.ipynb #c523500b
 import re
-from collections.abc import Sequence
+from collections.abc import Callable, Sequence
 from fractions import Fraction
 from functools import cache
-from random import Random
+from itertools import pairwise
+from typing import Any
 
+from mile_nb.data.problems import constants_in
+from mile_nb.datasets.storybook.slots import Slots, quick_value
+from mile_nb.errors import DataError
 from mile_nb.formulas.formula import Formula
-from mile_nb.formulas.terms import Num
+from mile_nb.formulas.operators import OPERATORS, use_extra_operators
+from mile_nb.formulas.terms import Constant, Num
 
-LETTERS = "abcghstuvmnoldefijpqrwkz"
-_FRACTIONS = ("1/2", "1/3", "2/3", "1/4", "3/4", "1/5", "2/5", "3/5", "4/5", "1/6", "5/6", "1/8", "3/8", "3/10")
-
-
-def _draw(letter: str, largest_count: int, rng: Random) -> str:
-    "One number, as the text will write it."
-    either = rng.random() < 0.5
-    if letter in "abcgh":
-        return str(rng.randint(2, largest_count))
-    if letter in "stuv":
-        return str(rng.randint(2, 12))
-    if letter in "mno":
-        return str(rng.randint(13, 99) if either else 5 * rng.randint(3, 19))
-    if letter == "l":
-        return str(rng.randint(100, 999) if either else 20 * rng.randint(5, 100))
-    if letter in "def":
-        return str(rng.randint(2, 25)) if either else f"{rng.randint(5, 199) / 20:.2f}"
-    if letter in "ij":
-        return str(rng.randint(2, 40)) if rng.random() < 0.7 else f"{rng.randint(5, 99) / 10:.1f}"
-    if letter in "pq":
-        return f"{5 * rng.randint(1, 18)}%"
-    if letter == "k":
-        return f"{3.14 * 2 * rng.randint(1, 20):.2f}"
-    if letter == "z":
-        return str(rng.randint(2, 60) * 100_000)
-    return rng.choice(_FRACTIONS)
+# %% ../../../nbs/toolkit/datasets/storybook/amounts.ipynb #78e35ee6
+_LETTER = re.compile(r"\b[a-wz]\b")  # x and y are unknowns
+_FIRST_STAND_IN = 9_000_000
 
 
 @cache
-def _value(written: str) -> float:
-    return float(written[:-1]) / 100 if written.endswith("%") else float(Fraction(written))
+def read_equation(equation: str) -> tuple[Formula, list[str]]:
+    "An equation's formula, and the letter of each of its numbers."
+    use_extra_operators(re.findall(r"[a-z]{2,}", equation))
+    letters = list(dict.fromkeys(_LETTER.findall(equation)))
+    stand_ins = [Fraction(_FIRST_STAND_IN + place) for place in range(len(letters))]
+    in_digits = _LETTER.sub(lambda letter: str(stand_ins[letters.index(letter[0])]), equation.lstrip("~±"))
+    in_digits = re.sub(r"^[xy](?==)|(?<==)[xy]$", r"(\g<0>)", in_digits)  # or x=3+4 would be plain arithmetic
+    return Formula.from_infix(in_digits, stand_ins), letters
 
-# %% ../../../nbs/toolkit/datasets/storybook/amounts.ipynb #e9822bce
-_ARITHMETIC = {"+": operator.add, "-": operator.sub, "*": operator.mul, "/": operator.truediv, "^": operator.pow}
-_FIRST_STAND_IN = 9_000_000
-_Step = tuple[str, str, str, str]  # the names of a result, an operator, and two operands
+# %% ../../../nbs/toolkit/datasets/storybook/amounts.ipynb #7f0b3c79
+_Step = tuple[Callable[..., Any], list[Any], str]  # a function, its operands' names or values, and the result's name
+_QUICK = {"^": pow, "==": OPERATORS["-"].function, ";": max}
 
 
 @cache
 def _steps(equation: str) -> list[_Step]:
-    "An equation's steps. An operand's name is its letter, a reference such as `M0`, or a constant in digits."
-    names = LETTERS + "xy"
-    stand_ins = [Fraction(_FIRST_STAND_IN + place) for place in range(len(names))]
-    in_digits = re.sub("[a-z]", lambda letter: str(stand_ins[names.index(letter[0])]), equation.removeprefix("~"))
+    formula, letters = read_equation(equation)
     steps = []
-    for index, term in enumerate(Formula.from_infix(in_digits, stand_ins).terms):
-        left, right = [names[each.index] if isinstance(each, Num) else repr(each) for each in term.operands]
-        steps.append((f"M{index}", term.operator, left, right))
+    for index, term in enumerate(formula.terms):
+        operands: list[Any] = []
+        for operand in term.operands:
+            if isinstance(operand, Constant):
+                operands.append(int(operand.value) if operand.value.denominator == 1 else float(operand.value))
+            else:
+                operands.append(letters[operand.index] if isinstance(operand, Num) else repr(operand))
+        steps.append((_QUICK.get(term.operator) or OPERATORS[term.operator].function, operands, f"M{index}"))
     return steps
 
 
-def _comes_out_well(equation: str, numbers: dict[str, str], values: dict[str, float]) -> bool:
-    "Takes the value of each letter, and adds those of the results."
-    for name, symbol, left, right in _steps(equation):
-        left_value = values.get(left) or _value(left)
-        right_value = values.get(right) or _value(right)
-        result = _ARITHMETIC[symbol](left_value, right_value)
-        values[name] = result
-        if result <= 1e-6:
+def _results(equation: str, slots: Slots, **unknowns: float) -> list[float]:
+    "The result of each step."
+    known = {letter: quick_value(slots[letter]) for letter in read_equation(equation)[1]} | unknowns
+    results = []
+    for function, operands, name in _steps(equation):
+        known[name] = function(*[known.get(operand, operand) for operand in operands])
+        results.append(known[name])
+    return results
+
+# %% ../../../nbs/toolkit/datasets/storybook/amounts.ipynb #130e2876
+def _is_whole(value: float) -> bool:
+    return abs(value - round(value)) < 1e-6
+
+
+def _comes_out_well(equation: str, slots: Slots) -> bool:
+    formula, letters = read_equation(equation)
+    results = _results(equation, slots)
+    if min(map(abs, results) if "±" in equation else results) < 1e-6:
+        return False
+    for place, term in enumerate(formula.terms):
+        if term.operator in ("floor", "ceil") and _is_whole(results[place - 1]):
             return False
-    has_decimals = "." in equation or "." in "".join(numbers.values())
-    scaled = result * (100 if has_decimals else 1)
-    return abs(scaled - round(scaled)) < 1e-6 or equation.startswith("~")
-
-# %% ../../../nbs/toolkit/datasets/storybook/amounts.ipynb #d5ab34ba
-@cache
-def _difference(equation: str) -> list[_Step]:
-    "The steps of an equation's left side less its right."
-    left, right = equation.replace("%", "*0.01").split("=")
-    return _steps(f"{left}-({right})")
+    has_decimals = "." in equation or any("." in slots[letter] for letter in letters)
+    return "~" in equation or _is_whole(results[-1] * (100 if has_decimals else 1))
 
 
-def _gap(equation: str, values: dict[str, float], x: float, y: float) -> float:
-    known = values | {"x": x, "y": y}
-    for name, symbol, *operands in _difference(equation):
-        known[name] = _ARITHMETIC[symbol](*[known[each] if each in known else _value(each) for each in operands])
-    return known[name]
+def _holds(condition: str, slots: Slots) -> bool:
+    "Whether a chain such as `a > b > 2*s` is true."
+    values = [_results(side, slots)[-1] for side in condition.split(" > ")]
+    return all(larger > smaller for larger, smaller in pairwise(values))
 
-
-def _solves_well(system: str, numbers: dict[str, str], values: dict[str, float]) -> bool:
+# %% ../../../nbs/toolkit/datasets/storybook/amounts.ipynb #0e1dcdd9
+def _solves_well(system: str, slots: Slots) -> bool:
     "May change the totals among the numbers."
     equations = system.removeprefix("~").split("; ")
     rows = []
     for equation in [*equations, "y=1"][:2]:  # each is a*x + b*y + c = 0
-        c = _gap(equation, values, 0, 0)
-        rows.append((_gap(equation, values, 1, 0) - c, _gap(equation, values, 0, 1) - c, c))
+        c, with_x, with_y = [_results(equation, slots, x=x, y=y)[-1] for x, y in ((0, 0), (1, 0), (0, 1))]
+        rows.append((with_x - c, with_y - c, c))
     (a, b, c), (d, e, f) = rows
     determinant = a * e - b * d
     if abs(determinant) < 1e-9:
@@ -112,40 +104,28 @@ def _solves_well(system: str, numbers: dict[str, str], values: dict[str, float])
         return min(x, y) >= 0.6
     for equation in equations:
         total = equation.partition("=")[2]
-        if total in numbers:
-            values[total] = round(values[total] + _gap(equation, values, round(x), round(y)), 2)
-            numbers[total] = f"{values[total]:.2f}".removesuffix(".00")
-    holds = all(abs(_gap(equation, values, round(x), round(y))) < 1e-9 for equation in equations)
-    return holds and all(value > 0 for value in values.values())
+        if total in slots:
+            value = quick_value(slots[total]) + _results(equation, slots, x=round(x), y=round(y))[-1]
+            if value < 0.01 or slots[total].endswith("%"):
+                return False
+            slots[total] = f"{value:.2f}".removesuffix(".00")
+    return all(abs(_results(equation, slots, x=round(x), y=round(y))[-1]) < 1e-9 for equation in equations)
 
-# %% ../../../nbs/toolkit/datasets/storybook/amounts.ipynb #80fe676f
+# %% ../../../nbs/toolkit/datasets/storybook/amounts.ipynb #3fa8e3dd
 @cache
-def constants_of(equation: str) -> frozenset[Fraction]:
-    "The numbers that an equation writes in digits."
-    return frozenset(Fraction(written) for written in re.findall(r"[\d.]+", equation))
+def _constants(equation: str) -> frozenset[float]:
+    return frozenset(map(float, constants_in(read_equation(equation)[0])))
 
 
-def draw_numbers(equation: str, letters: Sequence[str], rng: Random) -> dict[str, str]:
-    "A number for each of these letters, which include the equation's."
-    constants = [float(constant) for constant in constants_of(equation)]
+def draw_numbers(equation: str, conditions: Sequence[str], slots: Slots) -> None:
+    "Fill the slots of an equation's letters."
     suits = _solves_well if "=" in equation else _comes_out_well
     for _ in range(10_000):
-        largest_count = rng.choice((12, 20, 50, 100, 100, 500, 3000))
-        numbers = {}
-        values = {}
-        for letter in letters:
-            numbers[letter] = _draw(letter, largest_count, rng)
-            values[letter] = _value(numbers[letter])
-        distinct = set(values.values()).difference(constants)
-        if len(distinct) == len(letters) and suits(equation, numbers, values):
-            return numbers
-    raise ValueError(f"no numbers suit the equation {equation}")
-
-
-_SPARE = [str(value) for value in range(3, 20)]
-
-
-def spare_number(numbers: dict[str, str], rng: Random) -> str:
-    "A small number for an aside, which differs from the story's own."
-    taken = set(numbers.values())
-    return rng.choice([spare for spare in _SPARE if spare not in taken])
+        slots.clear()
+        slots.taken = set(_constants(equation))
+        try:
+            if suits(equation, slots) and all(_holds(condition, slots) for condition in conditions):
+                return
+        except ZeroDivisionError:
+            continue
+    raise DataError(f"no numbers suit the equation {equation}")

@@ -9,7 +9,7 @@ __all__ = ['CROWDS', 'PLACES', 'TIMES', 'GAINS', 'LOSSES', 'ARRIVALS', 'DEPARTUR
 # %% ../../../nbs/toolkit/datasets/synthetic/cast.ipynb #8f3e7e9d
 from random import Random
 
-from .templates import fill
+from ..storybook.templates import fill
 
 
 def _listed(text: str) -> list[str]:

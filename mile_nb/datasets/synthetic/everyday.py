@@ -9,9 +9,9 @@ __all__ = ['everyday']
 from random import Random
 
 from ...data.problems import Problem
+from ..storybook.templates import fill
 from .cast import HOLDERS, Cast
 from .scenes import as_told, tell
-from .templates import fill
 from ...formulas.formula import Formula
 
 _PACKS = """

@@ -9,7 +9,7 @@ __all__ = []
 from random import Random
 
 from ...data.problems import Problem
-from .templates import fill
+from ..storybook.templates import fill
 
 # %% ../../../nbs/toolkit/datasets/synthetic/non_problems.ipynb #0aebef8b
 _ENGLISH_VALID = (

@@ -11,7 +11,7 @@ from random import Random
 
 from ...data.problems import Problem, reason_to_skip
 from ...data.splits import Dataset, wording
-from .templates import fill
+from ..storybook.templates import fill
 from ...formulas.formula import Formula
 from ...formulas.terms import Ref
 

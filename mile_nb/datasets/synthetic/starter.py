@@ -12,8 +12,8 @@ from functools import cache
 from random import Random
 
 from ...data.problems import Problem
+from ..storybook.templates import fill, split_wordings
 from .stories import STORIES, Story
-from .templates import fill, split_wordings
 from ...formulas.formula import Formula
 from ...formulas.operators import OPERATORS
 

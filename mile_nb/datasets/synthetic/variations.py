@@ -10,9 +10,9 @@ import re
 from random import Random
 
 from ...data.problems import Problem, constants_in
+from ..storybook.templates import with_s
 from .cast import DEEDS, GAINS, LOSSES, Cast
 from .scenes import as_told
-from .templates import with_s
 
 # %% ../../../nbs/toolkit/datasets/synthetic/variations.ipynb #46251ea9
 def _add_aside(sentences: list[str], cast: Cast) -> None:

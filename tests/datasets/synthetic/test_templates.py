@@ -4,7 +4,7 @@ from random import Random
 
 import pytest
 
-from mile_nb.datasets.synthetic.templates import fill, split_wordings
+from mile_nb.datasets.storybook.templates import fill, split_wordings
 
 
 def texts(template, **slots):
