@@ -125,6 +125,6 @@ def draw_wide() -> Dataset:
     held_out = [*data.valid, *data.test]
     borrowed = [problem for fold in range(FOLDS) for problem in _alg514_fold(fold)]
     real = [*data.train, *_unrelated(borrowed, held_out)]
-    questions = [entry for entry in all_questions("en") if entry.topic == "algebra"]
+    questions = all_questions("en", "algebra")
     stories = [in_standard_form(story, data.constants) for story in tell(questions, 10_000, Random(0))]
     return replace(data, name="draw-wide", train=4 * real + _unrelated(stories, held_out))

@@ -13,17 +13,18 @@ from functools import partial
 from random import Random
 from typing import Any, NamedTuple
 
+from ..data.characters import language
 from ..data.fields import MAX_NUMBERS
 from ..data.numbers import Number
 from ..data.problems import Problem
-from ..data.splits import Dataset, hold_out, needed_constants
+from ..data.splits import Dataset, hold_out
 from ..data.tokens import Token, Vocabulary
+from .distractors import about_own_things, borrowing_from, distracted
 from .hiding import hide_equations
 from .mixing import learnable, without_twins
-from .names import ALTERATIONS, DataName
+from .names import ALTERATIONS, WITH_DISTRACTORS, DataName
 from .storybook.questions import all_questions
 from .storybook.telling import tell
-from .synthetic.scenes import invent
 from ..errors import DataError, check_choice
 from ..formulas.formula import Formula
 from ..formulas.terms import Num, Term
@@ -135,20 +136,29 @@ CHANGES: dict[str, Callable[[Dataset, Sequence[str]], Dataset]] = {  # each take
 }
 
 # %% ../../nbs/toolkit/datasets/alterations.ipynb #20e936da
-def _enriched(data: Dataset) -> Dataset:
-    real = [*data.train, *data.valid]
-    invented = invent(4 * len(real), Random(0))
-    needed = needed_constants(data.train, least=3)
-    constants = tuple(value for value in data.constants if value in needed)  # none for defective labels alone
-    return replace(data, train=real * 6 + invented, valid=[], constants=constants)
+def _stories_for(data: Dataset, count: int, topic: str = "") -> list[Problem]:
+    questions = all_questions(language(data.train[0].text), topic)
+    told = learnable(tell(questions, count, Random(0)), data.constants)
+    return without_twins(told, [*data.valid, *data.test])
 
 
 def _with_stories(data: Dataset) -> Dataset:
-    rng = Random(0)
-    count = len(data.train)
-    generated = learnable([*invent(2 * count, rng), *tell(all_questions("en"), 3 * count, rng)], data.constants)
-    generated = without_twins(generated, [*data.valid, *data.test])
-    return replace(data, train=list(data.train) * 6 + generated)
+    return replace(data, train=list(data.train) * 6 + _stories_for(data, 5 * len(data.train)))
+
+# %% ../../nbs/toolkit/datasets/alterations.ipynb #1d9cad15
+def _with_distractors(data: Dataset, name: str) -> Dataset:
+    distractors = []
+    if name in ("borrowed", "distractors"):
+        distractors.append(borrowing_from(data.train))
+    if name in ("own-things", "distractors"):
+        distractors.append(about_own_things)
+    train = list(data.train)
+    if distractors:
+        rng = Random(0)
+        train[::2] = [distracted(problem, distractors, rng) for problem in train[::2]]
+    if name in ("questions", "distractors"):
+        train += _stories_for(data, len(train) // 3, topic="crowded")
+    return replace(data, train=train)
 
 
 def alter(data: Dataset, name: str) -> Dataset:
@@ -158,7 +168,9 @@ def alter(data: Dataset, name: str) -> Dataset:
     if new_name.changes_split:
         altered = _test_on_hardest(data, new_name.hardest_by, new_name.test_share)
     elif name == "enriched":
-        altered = _enriched(data)
+        altered = _with_stories(replace(data, train=[*data.train, *data.valid], valid=[]))
+    elif name in WITH_DISTRACTORS:
+        altered = _with_distractors(data, name)
     elif name.startswith("equations-"):
         altered = hide_equations(data, kept_share=float(name.removeprefix("equations-")))
     elif name == "stories":

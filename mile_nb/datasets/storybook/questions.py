@@ -53,7 +53,8 @@ def _with_line(entry: Question, line: str) -> Question:
     raise DataError(f"this line of {entry.topic}.txt is neither a question nor a setting: {line!r}")
 
 
-def _lines(file: Traversable) -> list[str]:
+def lines_of(file: Traversable) -> list[str]:
+    "The lines of a file, without comments and blank ones."
     lines = file.read_text("utf-8").splitlines()
     return [line for line in lines if line.strip() and not line.lstrip().startswith("#")]
 
@@ -62,7 +63,7 @@ def _lines(file: Traversable) -> list[str]:
 def common_slots(language: str) -> Definitions:
     "The slots that every story of a language may use."
     entry = Question(language, "slots")
-    for line in _lines(folder_of(language) / "slots.txt"):
+    for line in lines_of(folder_of(language) / "slots.txt"):
         entry = _with_line(entry, line)
     return entry.definitions
 
@@ -72,7 +73,7 @@ def read_questions(file: Traversable, language: str) -> list[Question]:
     of_file = Question(language, file.name.removesuffix(".txt"), definitions=common_slots(language))
     of_story = of_file
     found = []
-    for line in _lines(file):
+    for line in lines_of(file):
         if " :: " in line:
             equation, question = line.strip().split(" :: ")
             found.append(replace(of_story, equation=equation, question=question))
@@ -86,10 +87,10 @@ def read_questions(file: Traversable, language: str) -> list[Question]:
 
 
 @cache
-def all_questions(language: str) -> list[Question]:
-    "Every question of a language's storybook."
+def all_questions(language: str, topic: str = "") -> list[Question]:
+    "Every question of a language's storybook, or those of the files whose names begin with `topic`."
     found = []
     for file in sorted((folder_of(language) / "stories").iterdir(), key=lambda file: file.name):
-        if file.name.endswith(".txt"):
+        if file.name.startswith(topic) and file.name.endswith(".txt"):
             found += read_questions(file, language)
     return found

@@ -23,7 +23,7 @@ from mile_nb.formulas.operators import NO_ANSWER
 
 # %% ../../../nbs/toolkit/datasets/storybook/telling.ipynb #128b9ada
 _FULL_STOP = {"en": ". ", "zh": "。"}
-_WORDS = {"en": english_words, "zh": chinese_words}
+WORDS = {"en": english_words, "zh": chinese_words}
 _TEXT = {"en": english_text, "zh": chinese_text}
 _DISTRACTOR_COUNTS = (0, 1, 1, 2, 2, 3, 4)
 
@@ -47,7 +47,7 @@ def _facts(entry: Question, letters: Sequence[str], slots: Slots) -> list[str]:
 
 # %% ../../../nbs/toolkit/datasets/storybook/telling.ipynb #6dbcb112
 def _tell_once(entry: Question, rng: Random) -> Problem | None:
-    slots = Slots(entry.definitions, _WORDS[entry.language], rng, shared=rng.randrange(2))
+    slots = Slots(entry.definitions, WORDS[entry.language], rng, shared=rng.randrange(2))
     equation = f"{NO_ANSWER}(1)" if entry.equation == "?" else slots.fill(entry.equation)
     draw_numbers(equation, entry.conditions, slots)
     formula, letters = read_equation(equation)
