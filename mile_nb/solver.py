@@ -44,7 +44,7 @@ from mile_nb.model.storage import (
 )
 from .network import Network
 from .ranking.calibration import Calibration
-from .ranking.doubts import text_doubts
+from .ranking.doubts import text_doubts, without_refusals
 from .ranking.ranker import join_members, rank
 from .ranking.samples import draw_candidates
 from .ranking.signs import unknown_share
@@ -119,12 +119,14 @@ def _search_all(solver: "Solver", problems: Sequence[Problem], width: int) -> li
     max_rows = max(1, min(128, 1024 // width))
     for group in batches_by_tokens(examples, max_rows):
         batch = collate([examples[index] for index in group], device_of(network))
-        for index, candidates in zip(group, network.search(batch, width), strict=True):
+        for index, found in zip(group, network.search(batch, width), strict=True):
+            candidates, gap = without_refusals(found)
+            failure = gap[0] if gap else "no formula that the search found can be computed"
             solutions[places[index]] = Solution(
                 problem=examples[index].problem,
                 candidates=tuple(candidates),
-                error=None if candidates else "no formula that the search found can be computed",
-                text_doubts=text_doubts(examples[index]),
+                error=None if candidates else failure,
+                text_doubts=text_doubts(examples[index]) + gap,
                 explainer=partial(explain, network, examples[index], candidates, width),
                 unknown_share=unknown_share(examples[index]),
             )

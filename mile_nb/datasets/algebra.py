@@ -18,7 +18,7 @@ from mile_nb.data.numbers import find_numbers
 from mile_nb.data.problems import Problem
 from mile_nb.data.splits import FOLDS, Dataset, check_fold, part_twins
 from mile_nb.datasets.downloads import fetch
-from mile_nb.datasets.mixing import without_twins
+from mile_nb.datasets.mixing import unrelated
 from mile_nb.datasets.standard_form import in_standard_form
 from mile_nb.datasets.storybook.questions import all_questions
 from mile_nb.datasets.storybook.telling import tell
@@ -109,22 +109,12 @@ def draw() -> Dataset:
     return Dataset("draw", train=train, valid=valid, test=test, constants=_ENGLISH_CONSTANTS)
 
 # %% ../../nbs/toolkit/datasets/algebra.ipynb #27980857
-def _values(problem: Problem) -> tuple[frozenset[Fraction], frozenset[Fraction]]:
-    return frozenset(number.value for number in problem.numbers), frozenset(problem.answers)
-
-
-def _unrelated(problems: Sequence[Problem], held_out: Sequence[Problem]) -> list[Problem]:
-    "The problems that repeat neither the wording of a held-out one, nor its numbers together with its answers."
-    forbidden = {_values(problem) for problem in held_out}
-    return [problem for problem in without_twins(problems, held_out) if _values(problem) not in forbidden]
-
-
 def draw_wide() -> Dataset:
     "DRAW, with ALG514 and generated problems in its training part."
     data = draw()
     held_out = [*data.valid, *data.test]
     borrowed = [problem for fold in range(FOLDS) for problem in _alg514_fold(fold)]
-    real = [*data.train, *_unrelated(borrowed, held_out)]
+    real = [*data.train, *unrelated(borrowed, held_out)]
     questions = all_questions("en", "algebra")
     stories = [in_standard_form(story, data.constants) for story in tell(questions, 10_000, Random(0))]
-    return replace(data, name="draw-wide", train=4 * real + _unrelated(stories, held_out))
+    return replace(data, name="draw-wide", train=4 * real + unrelated(stories, held_out))

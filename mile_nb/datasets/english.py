@@ -5,70 +5,99 @@
 # %% auto #0
 __all__ = []
 
-# %% ../../nbs/toolkit/datasets/english.ipynb #f154bcb7
+# %% ../../nbs/toolkit/datasets/english.ipynb #8230f9a7
 from collections.abc import Sequence
 from dataclasses import replace
 from fractions import Fraction
+from itertools import permutations, product
 from random import Random
 
-from mile_nb.data.problems import Problem
+from mile_nb.data.problems import Problem, same_answer
 from mile_nb.data.splits import Dataset
-from mile_nb.datasets import benchmarks, public
-from mile_nb.datasets.mixing import learnable, without_twins
+from mile_nb.datasets import algebra, benchmarks, public
+from mile_nb.datasets.mixing import (
+    WIDE_OPERATORS,
+    copies_with_gaps,
+    distracted_copies,
+    learnable,
+    true_algebra,
+    unrelated,
+    wide_stories,
+    wide_validation,
+    without_twins,
+)
+from mile_nb.datasets.retelling import retold
 from mile_nb.datasets.storybook.questions import all_questions
 from mile_nb.datasets.storybook.telling import tell
-from mile_nb.datasets.storybook.validation import written_problems
-from mile_nb.datasets.synthetic.everyday import everyday
-from mile_nb.datasets.synthetic.scenes import invent
-from mile_nb.datasets.synthetic.variations import in_present, vary
+from mile_nb.datasets.variations import reordered
+from mile_nb.formulas.formula import Formula
+from mile_nb.formulas.operators import apply_operator
+from mile_nb.formulas.terms import Num, Term
 from mile_nb.formulas.values import CONSTANTS
 
-# %% ../../nbs/toolkit/datasets/english.ipynb #d1ba96dc
-def _scenes(count: int, rng: Random, by_digits: bool = False) -> list[Problem]:
-    "Invented problems, of which two in five are told in the present tense."
-    problems = invent(count, rng)
-    return [in_present(problem, by_digits) if index % 5 < 2 else problem for index, problem in enumerate(problems)]
+# %% ../../nbs/toolkit/datasets/english.ipynb #c724c55a
+def _variations(problems: Sequence[Problem], rng: Random) -> list[Problem]:
+    "Three of each problem: reordered, distracted, and both."
+    in_other_order = [reordered(problem, rng) for problem in problems]
+    return in_other_order + distracted_copies([*problems, *in_other_order], rng)
 
 
 def english() -> Dataset:
-    "MAWPS-CV and ASDiv-A, with generated problems. Like those two sets, all of it is labelled against its digits."
+    "MAWPS-CV and ASDiv-A, with generated problems."
     data = public.svamp()
     rng = Random(0)
-    train = list(data.train)
-    for problem in data.usable():
-        train += [vary(problem, copy, rng, by_digits=True) for copy in range(3)]
-    sound = [problem for problem in data.valid if problem.formula and not problem.defect]
-    valid = [*data.valid, *(vary(problem, 0, rng, by_digits=True) for problem in sound)]
-    train += _scenes(16_000, rng, by_digits=True)
-    train += everyday(7000, rng)
-    return replace(data, name="english", train=train, valid=valid)
+    stories = tell(all_questions("en", "scenes") + all_questions("en", "typed"), 23_000, rng)
+    train = [*data.train, *_variations(data.usable(), rng), *learnable(stories, data.constants)]
+    return replace(data, name="english", train=train)
 
-# %% ../../nbs/toolkit/datasets/english.ipynb #3244ef8a
-_WIDE_CONSTANTS = "0.01 0.1 0.25 0.5 3 4 5 6 7 8 10 12 24 25 30 60 1000"
+# %% ../../nbs/toolkit/datasets/english.ipynb #c61cadcb
+def _plain(problem: Problem) -> Problem:
+    return Problem.from_text(problem.columns["plain"])
+
+
+def _with_its_step(problem: Problem) -> Problem | None:
+    values = tuple(number.value for number in _plain(problem).numbers if number.value)
+    steps = []
+    for (left, right), symbol in product(permutations(range(len(values)), 2), "+-*/"):
+        is_in_order = left < right or symbol in "-/"
+        result = apply_operator(symbol, [values[left], values[right]])
+        if is_in_order and problem.answer is not None and same_answer(result, problem.answer):
+            steps.append(Term(symbol, (Num(left), Num(right))))
+    labelled = retold(problem.text, Formula((steps[0],), values)) if len(steps) == 1 else None
+    return labelled and replace(labelled, id=problem.id)
+
+# %% ../../nbs/toolkit/datasets/english.ipynb #bd666f61
+_WIDE_CONSTANTS = "0 0.01 0.05 0.1 0.25 0.5 3 4 5 6 7 8 10 12 16 24 25 30 60 90 180 360 1000"
 
 
 def _from_mawps(problems: Sequence[Problem]) -> list[Problem]:
     return [problem for problem in problems if problem.id.startswith("mawps")]
 
-# %% ../../nbs/toolkit/datasets/english.ipynb #4966d337
+
 def english_wide() -> Dataset:
-    "MAWPS-CV, ASDiv and GSM8K, with generated problems in many wordings."
+    "Five public sets, with generated problems of every kind."
     svamp = public.svamp()
     asdiv = benchmarks.asdiv(fold=0)
     gsm8k = benchmarks.gsm8k()
+    problemathic = benchmarks.problemathic()
+    draw = algebra.draw()
     constants = (*CONSTANTS, *map(Fraction, _WIDE_CONSTANTS.split()))
-    tests = [*svamp.test, *asdiv.test, *gsm8k.test]
-    valid = without_twins(
-        [*written_problems("en", "valid"), *_from_mawps(svamp.valid), *asdiv.valid, *gsm8k.valid], tests
-    )
-    held_out = [*valid, *tests]
+
+    tests = [*svamp.test, *asdiv.test, *gsm8k.test, *problemathic.test, *map(_plain, problemathic.test), *draw.test]
+    valid = [*wide_validation("en"), *_from_mawps(svamp.valid), *asdiv.valid, *gsm8k.valid, *problemathic.valid]
+    valid = without_twins(valid, tests)
+    held_out = [*valid, *tests, *map(_plain, problemathic.valid), *draw.valid]
 
     rng = Random(0)
-    short = without_twins(learnable([*_from_mawps(svamp.train), *asdiv.train], constants), held_out)
-    train = 2 * short + learnable(gsm8k.train, constants)
-    for problem in short:
-        train += [vary(problem, copy, rng) for copy in range(2)]
-    train += _scenes(9000, rng)
-    train += tell(all_questions("en"), 47_000, rng)
-    train = without_twins(train, held_out)
+    short = learnable([*_from_mawps(svamp.train), *asdiv.train], constants, WIDE_OPERATORS)
+    short = without_twins(short, held_out)
+    plain_stories = without_twins([replace(_plain(each), id=each.id) for each in problemathic.train], held_out)
+    allowed = {story.id for story in plain_stories}
+    crowded = [_with_its_step(problem) for problem in problemathic.train if problem.id in allowed]
+    train = 2 * short + _variations(short, rng) + copies_with_gaps(short[::2], rng)
+    train += 3 * list(filter(None, crowded))
+    train += gsm8k.train
+    train += 2 * true_algebra(unrelated(draw.train, held_out))
+    train += wide_stories("en", 72_000, constants, rng)
+    train = without_twins(learnable(train, constants, WIDE_OPERATORS), held_out)
     return Dataset("english-wide", train=train, valid=valid, test=svamp.test, constants=constants)

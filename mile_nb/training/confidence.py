@@ -12,6 +12,7 @@ from dataclasses import replace
 from ..data.problems import Problem
 from ..data.splits import Dataset
 from ..errors import DataError
+from ..formulas.operators import NO_ANSWER
 from ..ranking.calibration import FEWEST_TO_CALIBRATE, Calibration, fit_calibration
 from ..ranking.fitting import cross_fit
 from ..ranking.verifier import Verifier, fit_expectations
@@ -27,7 +28,8 @@ def _each_is_right(solution: Solution) -> list[bool]:
 
 def _fit_verifier(verifier: Verifier, train: Sequence[Problem], unverified: Evaluation) -> Evaluation:
     "Fit a verifier, and give the same evaluation as it is with that verifier, out of sample."
-    fit_expectations(verifier, train)
+    answerable = [problem for problem in train if not (problem.formula and NO_ANSWER in problem.formula.operators)]
+    fit_expectations(verifier, answerable)
     solutions = list(unverified.solutions)
     places = [place for place, solution in enumerate(solutions) if not solution.computed]
     beams = [(solutions[place].problem, solutions[place].candidates) for place in places]
