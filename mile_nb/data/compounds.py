@@ -176,6 +176,11 @@ _SIGN_WORD = re.compile(
     r"|\bnegative $|(?<![胜欺背担])负$|零下$",
     re.IGNORECASE | re.ASCII,
 )
+_DASH_AFTER_CHINESE = re.compile("(?<=[一-鿿])[-−]$")
+_RANGE_OR_DIFFERENCE = re.compile(  # as in 3米-5米 and 甲数-5
+    rf"(?:[\d一二两三四五六七八九十](?:{MEASURE}{{1,2}}|[月日号点时楼]|分钟)|(?<![负理整实])数|[甲乙丙丁差积商倍半])[-−]$"
+)
+_IN_AN_EQUATION = re.compile(r"[^，。,；？]{0,4}=")
 _BELOW_ZERO = re.compile(r"(?: ?°[CF]?| degrees?)? below zero\b", re.IGNORECASE)
 _HALF_A_SCALE = re.compile(
     r"\b(?:a )?(?:(?P<half>half)|(?<=a )quarter)(?: of)?(?: a)?[- ](?P<scale>million|billion)\b", re.I
@@ -198,6 +203,9 @@ def _with_sign(number: Found, text: str, earliest: int) -> Found:
     value, start, end, kind = number
     if sign := _SIGN_WORD.search(text, max(earliest, start - 10), start):
         return -value, sign.start(), end, kind
+    if _DASH_AFTER_CHINESE.search(text, max(earliest, start - 1), start) and not _IN_AN_EQUATION.match(text, end):
+        may_be_no_sign = _RANGE_OR_DIFFERENCE.search(text, max(0, start - 6), start)
+        return number if may_be_no_sign else (-value, start - 1, end, kind)
     if below := _BELOW_ZERO.match(text, end):
         return -value, start, below.end(), kind
     return number
@@ -222,17 +230,19 @@ def join_compounds(parts: Sequence[Found], text: str) -> list[Found]:
     "The numbers of a respelled text, in order, each joined with whatever belongs to it."
     starts = {number[1]: number for number in parts}
     lower = text.lower()
-    may_have_signs = "minus" in lower or "negative" in lower or "zero" in lower or "负" in text or "零下" in text
+    may_have_signs = "minus" in lower or "negative" in lower or "zero" in lower
+    if not text.isascii():
+        may_have_signs = may_have_signs or "负" in text or "零下" in text or "-" in text or "−" in text
     may_have_delimiters = text.count("$") > 1 or "\\(" in text
     joined: list[Found] = []
     reached = 0
     for number in sorted(parts, key=lambda number: (number[1], -number[2])):
         if number[1] < reached:  # it is a part of the number before
             continue
-        if _MAY_GO_ON.match(text, number[2]):
+        if number[3] != "time" and _MAY_GO_ON.match(text, number[2]):
             for rule in (_with_fraction, _with_scale, _with_smaller_unit):
                 number = rule(number, text, starts) or number
-        if may_have_signs:
+        if may_have_signs and number[3] != "time":
             number = _with_sign(number, text, earliest=reached)
         if may_have_delimiters:
             number = _with_delimiters(number, text, earliest=reached)

@@ -12,6 +12,7 @@ from fractions import Fraction
 
 from .compounds import halves, join_compounds
 from .number_words import Found, chinese_numbers, english_numbers
+from .times.finding import claim_times
 from .written_forms import claim_written_forms, respell
 from ..errors import DataError
 from ..formulas.literals import GLYPH, GROUPED, plain_digits, read_literal
@@ -59,7 +60,7 @@ class Number:
     value: Fraction
     start: int
     end: int
-    kind: str  # integer, decimal, fraction or percent
+    kind: str  # integer, decimal, fraction, percent or time
 
 # %% ../../nbs/lessons/03a_numbers.ipynb #3d09ef36
 def find_numbers(text: str, *, words: bool = True) -> list[Number]:
@@ -69,6 +70,7 @@ def find_numbers(text: str, *, words: bool = True) -> list[Number]:
     if not words:
         return [Number(*found) for found in digit_numbers(plain_digits(text))]
     plain = respell(text)
-    claimed, rest = claim_written_forms(plain)
-    parts = [*claimed, *digit_numbers(rest), *english_numbers(rest), *chinese_numbers(rest), *halves(rest)]
+    times, rest = claim_times(plain)
+    claimed, rest = claim_written_forms(rest)
+    parts = [*times, *claimed, *digit_numbers(rest), *english_numbers(rest), *chinese_numbers(rest), *halves(rest)]
     return [Number(*found) for found in join_compounds(parts, plain)]
