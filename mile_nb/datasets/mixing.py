@@ -62,8 +62,7 @@ def unrelated(problems: Sequence[Problem], held_out: Sequence[Problem]) -> list[
 
 # %% ../../nbs/toolkit/datasets/mixing.ipynb #70059022
 _ASKS_FOR_BOTH = re.compile(
-    r"各|分别|两个?数|呢|\b(?:each|both|numbers|integers|they|their|dimensions|amounts|angles|pieces|and (?:how|the))\b",
-    re.IGNORECASE,
+    r"各|分别|两个?数|呢|\b(?:each|both|numbers|integers|they|their|dimensions|amounts|angles|pieces|and how|and the)\b"
 )
 
 
