@@ -9,6 +9,7 @@ from hypothesis import settings
 
 from mile_nb import Config, load_dataset, train
 from mile_nb.cli.program import main
+from mile_nb.datasets.storybook.amounts import read_equation
 from mile_nb.encoders.miniature import miniature_bert
 from mile_nb.formulas.operators import OPERATORS
 from mile_nb.model.building import DECODERS, ENCODERS
@@ -37,6 +38,7 @@ def fresh_globals():
         table.clear()
         table.update(before)
     LOADED_PLUGINS.clear()
+    read_equation.cache_clear()  # reading a story's equation is what adds its operators to the table
 
 
 @pytest.fixture

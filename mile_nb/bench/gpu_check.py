@@ -28,7 +28,7 @@ from torch import Tensor
 import mile_nb
 from mile_nb.data.batches import collate, pad
 from mile_nb.data.splits import Dataset
-from mile_nb.datasets.synthetic.starter import generate
+from mile_nb.datasets.storybook.starter import generate
 from mile_nb.devices import choose_device, device_of, to_device, to_host, using
 from mile_nb.encoders.miniature import miniature_bert
 from mile_nb.errors import MileError

@@ -21,7 +21,7 @@ import torch
 from ..data.batches import Batch, collate, pad, prepare
 from ..data.problems import Problem
 from ..data.tokens import Vocabulary
-from ..datasets.synthetic.starter import generate
+from ..datasets.storybook.starter import generate
 from ..encoders.recurrent import RecurrentEncoder, TokenEmbedding
 from ..files import make_folder
 from ..interfaces import Decoder, Encoder

@@ -22,8 +22,8 @@ from .chinese import chinese_wide
 from .english import english, english_wide
 from .hiding import hide_equations, with_school_pi, without_equation
 from .names import DATASETS, DataName
-from .synthetic.reuse import reuse_dataset
-from .synthetic.starter import generate
+from .storybook.reuse import reuse_dataset
+from .storybook.starter import generate
 from ..errors import DataError, check_choice
 from ..readers.reading import read_quietly
 

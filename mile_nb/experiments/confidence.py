@@ -14,7 +14,7 @@ from typing import Any
 from ..data.problems import Problem
 from ..datasets.loading import load_dataset
 from ..datasets.mixing import without_twins
-from ..datasets.synthetic.non_problems import non_problems
+from ..datasets.storybook.non_problems import non_problems
 from ..devices import choose_device
 from ..errors import check_choice
 from ..model.storage import weights_checksum

@@ -18,7 +18,7 @@ from ..data.problems import Problem, align
 from ..data.splits import Dataset, wording
 from ..datasets.alterations import CHANGES, SIZES
 from ..datasets.names import DataName
-from ..datasets.synthetic.reuse import reuses
+from ..datasets.storybook.reuse import reuses
 from ..scoring.evaluation import evaluate
 from ..scoring.marking import is_right
 from ..scoring.results import Result, distinct_ids, right_ids

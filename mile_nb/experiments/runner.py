@@ -21,7 +21,7 @@ from ..data.splits import Dataset
 from ..datasets.alterations import alter
 from ..datasets.loading import load_dataset
 from ..datasets.names import DataName
-from ..datasets.synthetic.reuse import reuse_dataset
+from ..datasets.storybook.reuse import reuse_dataset
 from ..encoders.miniature import miniature_bert
 from ..errors import DataError, check_choice
 from .catalogue import EXPERIMENTS

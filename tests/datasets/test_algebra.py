@@ -1,6 +1,5 @@
 """HMWP, DRAW and ALG514, the standard form of their labels, and the algebra stories."""
 
-import re
 from random import Random
 
 import pytest
@@ -8,10 +7,8 @@ import pytest
 from mile_nb import Problem, load_dataset
 from mile_nb.data.splits import wording
 from mile_nb.datasets.standard_form import in_standard_form
-from mile_nb.datasets.storybook.amounts import draw_numbers
-from mile_nb.datasets.storybook.questions import read_questions
-from mile_nb.datasets.storybook.stories import tell_algebra_stories
-from mile_nb.datasets.storybook.templates import fill
+from mile_nb.datasets.storybook.questions import all_questions
+from mile_nb.datasets.storybook.telling import tell
 from mile_nb.formulas.values import CONSTANTS
 
 TEXT = "Two numbers add up to 16, and one is 4 less than 3 times the other."
@@ -41,18 +38,8 @@ def test_a_step_done_in_the_head_is_written_out(text, label, expected):
     assert standard(label, text) == expected
 
 
-def test_some_numbers_suit_both_wordings_of_every_story():
-    rng = Random(0)
-    for entry in read_questions("en", ["algebra"]):
-        for shared in (0, 1):
-            numbers = draw_numbers(fill(entry.equation, {}, rng, shared=shared), entry.letters, rng)
-            assert tuple(numbers) == entry.letters
-
-
-def test_every_story_gives_a_clean_text_and_keeps_its_answers_in_standard_form():
-    for problem in tell_algebra_stories(2 * len(read_questions("en", ["algebra"])), Random(0)):
-        assert min(problem.answers) > 0 and not problem.defect, problem.text
-        assert not re.search(r"[\[\]{}|~^&_]|  | [,.?]", problem.text), problem.text
+def test_the_algebra_stories_keep_their_answers_in_standard_form():
+    for problem in tell(all_questions("en", "algebra"), 300, Random(0)):
         (solution,) = in_standard_form(problem, CONSTANTS).formula.solutions
         assert sorted(solution) == sorted(problem.answers), problem.text
 
@@ -66,7 +53,7 @@ def test_most_training_problems_are_usable_and_every_test_problem_counts(public_
 
 
 def test_the_wide_mix_adds_no_twin_of_a_problem_that_it_is_scored_on(public_data, monkeypatch):
-    monkeypatch.setattr("mile_nb.datasets.algebra.tell_algebra_stories", lambda n, rng: tell_algebra_stories(50, rng))
+    monkeypatch.setattr("mile_nb.datasets.algebra.tell", lambda questions, count, rng: tell(questions, 50, rng))
     data = load_dataset("draw-wide")
     added = [problem for problem in data.train if not problem.id.startswith("draw")]
     assert len(added) > 1500

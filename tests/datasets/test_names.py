@@ -38,4 +38,4 @@ def test_parsing_a_name_imports_neither_torch_nor_the_generators():
     code = "import sys, mile_nb.datasets.names; print(*sys.modules)"
     loaded = subprocess.run([sys.executable, "-c", code], capture_output=True, text=True, check=True).stdout.split()
     assert "torch" not in loaded
-    assert "mile_nb.datasets.synthetic" not in loaded
+    assert "mile_nb.datasets.storybook" not in loaded

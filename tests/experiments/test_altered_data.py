@@ -5,7 +5,7 @@ from helpers import tiny
 
 from mile_nb import MileError, train
 from mile_nb.datasets.alterations import SIZES, alter
-from mile_nb.datasets.synthetic.reuse import reuse_dataset, reuses
+from mile_nb.datasets.storybook.reuse import reuse_dataset, reuses
 
 
 @pytest.mark.parametrize("size", ["number", "formula"])

@@ -4,8 +4,7 @@ import pytest
 from helpers import json_cases
 
 from mile_nb import Formula, Problem, Solution, solve
-from mile_nb.datasets.storybook.kinds import everyday_validation
-from mile_nb.datasets.storybook.questions import fresh_validation
+from mile_nb.datasets.storybook.validation import written_problems
 from mile_nb.decoders.search import Candidate
 from mile_nb.ranking.facts import missing_fact
 from mile_nb.ranking.questions import asks_several
@@ -81,5 +80,5 @@ def test_most_texts_without_an_answer_are_seen_and_few_others(language):
         seen = [asks_several(problem.text) or missing_fact(problem.text, problem.numbers) for problem in problems]
         return sum(map(bool, seen)) / len(problems)
 
-    assert share_seen([problem for problem in everyday_validation(language) if not problem.answers]) >= 0.7
-    assert share_seen(fresh_validation(language)) <= 0.02
+    assert share_seen([problem for problem in written_problems(language, "everyday") if not problem.answers]) >= 0.7
+    assert share_seen(written_problems(language, "valid")) <= 0.02

@@ -7,7 +7,7 @@ import pytest
 from mile_nb import Solver, ensemble
 from mile_nb.data.problems import Problem
 from mile_nb.data.splits import wording
-from mile_nb.datasets.synthetic.non_problems import non_problems
+from mile_nb.datasets.storybook.non_problems import non_problems
 from mile_nb.decoders.search import Candidate
 from mile_nb.errors import DataError
 from mile_nb.ranking.calibration import Calibration, fit_calibration

@@ -4,7 +4,7 @@ import pytest
 
 from mile_nb import Problem
 from mile_nb.data.splits import Dataset
-from mile_nb.datasets.synthetic.reuse import reuse_dataset
+from mile_nb.datasets.storybook.reuse import reuse_dataset
 from mile_nb.interfaces import Actions
 from mile_nb.training.examples import training_problems
 from mile_nb.training.term_order import in_text_order

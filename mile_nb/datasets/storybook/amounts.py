@@ -7,7 +7,7 @@ __all__ = []
 
 # %% ../../../nbs/toolkit/datasets/storybook/amounts.ipynb #c523500b
 import re
-from collections.abc import Callable, Sequence
+from collections.abc import Callable, Mapping, Sequence
 from fractions import Fraction
 from functools import cache
 from itertools import pairwise
@@ -25,13 +25,18 @@ _LETTER = re.compile(r"\b[a-wz]\b")  # x and y are unknowns
 _FIRST_STAND_IN = 9_000_000
 
 
+def with_numbers(equation: str, numbers: Mapping[str, object]) -> str:
+    "An equation with a number in the place of each letter."
+    return _LETTER.sub(lambda letter: str(numbers[letter[0]]), equation)
+
+
 @cache
 def read_equation(equation: str) -> tuple[Formula, list[str]]:
     "An equation's formula, and the letter of each of its numbers."
     use_extra_operators(re.findall(r"[a-z]{2,}", equation))
     letters = list(dict.fromkeys(_LETTER.findall(equation)))
     stand_ins = [Fraction(_FIRST_STAND_IN + place) for place in range(len(letters))]
-    in_digits = _LETTER.sub(lambda letter: str(stand_ins[letters.index(letter[0])]), equation.lstrip("~±"))
+    in_digits = with_numbers(equation.lstrip("~±"), dict(zip(letters, stand_ins, strict=True)))
     in_digits = re.sub(r"^[xy](?==)|(?<==)[xy]$", r"(\g<0>)", in_digits)  # or x=3+4 would be plain arithmetic
     return Formula.from_infix(in_digits, stand_ins), letters
 

@@ -32,6 +32,7 @@ def _pieces(template: str) -> list[str]:
     return pieces
 
 
+@cache
 def split_wordings(template: str) -> list[str]:
     "The wordings that a template offers, with the choices inside them left as they are."
     wordings = [""]
@@ -50,8 +51,7 @@ class _Slot:
         self.name = name
 
     def fill(self, slots: Mapping[str, object], rng: Random, shared: int) -> str:
-        value = slots[self.name]
-        return str(rng.choice(value) if isinstance(value, list) else value)
+        return str(slots[self.name])
 
 
 class _Range:

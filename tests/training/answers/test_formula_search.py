@@ -6,7 +6,7 @@ from random import Random
 import pytest
 
 from mile_nb import Formula, Problem
-from mile_nb.datasets.synthetic.starter import generate
+from mile_nb.datasets.storybook.starter import generate
 from mile_nb.scoring.marking import is_right
 from mile_nb.training.answers import search
 from mile_nb.training.answers.labels import choose, first_labels, function_of, price

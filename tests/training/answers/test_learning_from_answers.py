@@ -13,7 +13,7 @@ from torch.nn.utils import parameters_to_vector
 from mile_nb import Config, MileError, Problem, Solver, load_dataset, read_problems, train
 from mile_nb.cli.program import main
 from mile_nb.datasets.hiding import hide_equations
-from mile_nb.datasets.synthetic.starter import generate
+from mile_nb.datasets.storybook.starter import generate
 from mile_nb.formulas.values import CONSTANTS, format_value
 from mile_nb.training.answers import rounds
 from mile_nb.training.answers.labels import Label, function_of

@@ -5,8 +5,7 @@ from random import Random
 import pytest
 
 from mile_nb import load_dataset
-from mile_nb.datasets.synthetic.starter import _sentences, wordings
-from mile_nb.datasets.synthetic.stories import STORIES
+from mile_nb.datasets.storybook.starter import _sentences, starter_stories, wordings
 from mile_nb.formulas.terms import Ref
 from mile_nb.student.significance import used_numbers
 
@@ -48,12 +47,12 @@ def test_no_test_problem_is_an_earlier_one_with_other_numbers(data):
 def test_every_test_problem_has_a_wording_that_no_training_problem_has(language):
     rng = Random(0)
     seen = set()
-    for story in STORIES:
+    for story in starter_stories(language):
         for _ in range(99):
-            seen.update(_sentences(story, language, split="train", rng=rng))
-    for story in STORIES:
-        for ways in wordings(story, language):
+            seen.update(_sentences(story, split="train", rng=rng))
+    for story in starter_stories(language):
+        for ways in wordings(story):
             assert len(ways) == 4
             assert ways[-1] not in seen
         for _ in range(20):
-            assert set(_sentences(story, language, split="test", rng=rng)) - seen
+            assert set(_sentences(story, split="test", rng=rng)) - seen

@@ -18,12 +18,13 @@ def texts(template, **slots):
         ("{n} figs", {"3 figs"}),
         ("[has|buys|] figs", {"has figs", "buys figs", " figs"}),
         ("figs\n  | {n} [red|[very|too] ripe] figs", {"figs", "3 red figs", "3 very ripe figs", "3 too ripe figs"}),
-        ("{who}{who}", {"aa", "ab", "ba", "bb"}),
+        ("<2..{n}>", {"2", "3"}),
+        ("<0.5..0.6 by 0.05>", {"0.50", "0.55", "0.60"}),
         ("[50%:then|later]", {"", "then", "later"}),
     ],
 )
 def test_a_template_gives_all_its_wordings_and_no_others(template, possible):
-    assert set(texts(template, n=3, who=["a", "b"])) == possible
+    assert set(texts(template, n=3)) == possible
 
 
 def test_optional_words_are_said_as_often_as_their_chance():
