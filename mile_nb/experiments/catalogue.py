@@ -135,7 +135,6 @@ def _students() -> Experiment:
     other_teachers = {
         "Five folds": replace(_GTS, folds=True, paper_only=True),
         "MAWPS": replace(_GTS, data="mawps"),
-        "MAWPS, enriched": replace(_GTS, data="mawps+enriched"),
     }
     for setting, teacher in other_teachers.items():
         cells[f"{setting}: GTS"] = teacher
@@ -273,13 +272,6 @@ def _improvements() -> Experiment:
             claims.append((f"{title}: reading MILE", f"{title}: {label}"))
     short = {"epochs": 7, "dropout": 0.1}
     cells["Math23K: reading MILE, 7 epochs"] = Cell("lstm", "mile", settings=short, best=True)
-    ours = Cell("lstm", "mile", data="mawps+stories", best=True)
-    cells["MAWPS: reading MILE"] = ours
-    cells["MAWPS: Tree"] = replace(ours, decoder="tree")
-    cells["MAWPS: reading MILE, 8 epochs"] = replace(ours, settings={"epochs": 8}, seeds_per_fold=3)
-    cells["MAWPS: Tree, 8 epochs"] = replace(ours, decoder="tree", settings={"epochs": 8})
-    claims.append(("MAWPS: reading MILE", "MAWPS: Tree"))
-    claims.append(("MAWPS: reading MILE, 8 epochs", "MAWPS: Tree, 8 epochs"))
     cells["BERT: reading MILE"] = Cell("bert", "mile", best=True)
     cells["BERT: MILE at laptop"] = Cell("bert", "mile")
     cells["BERT: Tree"] = Cell("bert", "tree", best=True)

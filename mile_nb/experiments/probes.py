@@ -171,8 +171,6 @@ def _for_the_data(solver: Solver, data: Dataset, right: set[str]) -> dict[str, A
     name = DataName.parse(data.name)
     if name.changes_split:
         return _by_size(data, right, name.hardest_by)
-    if name.alteration == "enriched":
-        return {"cases": _case_formulas(solver)}
     if name.alteration:
         return {}
     if name.base == "reuse":

@@ -47,8 +47,6 @@ def caption(study: Study, labels: Sequence[str]) -> str:
         sentences.append("We keep BERT frozen; the paper fine-tunes it.")
     if any(cell.stands_in for cell in cells):
         sentences.append("We use the recurrent encoder; the paper uses BERT.")
-    if any(DataName.parse(cell.data).alteration == "enriched" for cell in cells):
-        sentences.append("“Enriched” adds our cues and generated problems.")
     return " ".join(sentences)
 
 # %% ../../nbs/toolkit/viz/study_charts.ipynb #c35786f4

@@ -30,7 +30,7 @@ def test_the_paper_preset_has_five_folds_and_fine_tunes():
 def test_every_cell_of_the_papers_has_its_published_figure(name):
     study = open_study(name)
     for label in study.experiment.cells:
-        assert study.published(label) or "enriched" in label or "twins" in label, label
+        assert study.published(label) or "twins" in label, label
 
 
 @pytest.mark.parametrize(("preset", "expected"), [("laptop", 0), ("paper", 10)])

@@ -25,11 +25,9 @@ def test_a_run_is_on_record(path):
     assert re.fullmatch("[0-9a-f]{12}", result["commit"])
     assert result["hardware"]["cpu"]
     assert len(result["curve"]) == Config(**result["config"]).epochs
-    parts = ["test"] if "enriched" in path.stem else ["valid", "test"]
-    for part in parts:
+    for part in ("valid", "test"):
         assert len(set(result[part]["right"])) / result[part]["total"] == result[part]["answer_accuracy"]
-    if "valid" in parts:
-        assert not set(result["valid"]["right"]) & set(result["test"]["right"])
+    assert not set(result["valid"]["right"]) & set(result["test"]["right"])
 
 
 def git(*words):
