@@ -75,18 +75,20 @@ def _from_mawps(problems: Sequence[Problem]) -> list[Problem]:
 
 
 def english_wide() -> Dataset:
-    "Five public sets, with generated problems of every kind."
+    "Six public sets, with generated problems of every kind."
     svamp = public.svamp()
     asdiv = benchmarks.asdiv(fold=0)
     gsm8k = benchmarks.gsm8k()
     problemathic = benchmarks.problemathic()
     draw = algebra.draw()
+    mathqa = benchmarks.mathqa()
     constants = (*CONSTANTS, *map(Fraction, _WIDE_CONSTANTS.split()))
 
-    tests = [*svamp.test, *asdiv.test, *gsm8k.test, *problemathic.test, *map(_plain, problemathic.test), *draw.test]
+    tests = [*svamp.test, *asdiv.test, *gsm8k.test, *draw.test, *mathqa.test]
+    tests += [*problemathic.test, *map(_plain, problemathic.test)]
     valid = [*wide_validation("en"), *_from_mawps(svamp.valid), *asdiv.valid, *gsm8k.valid, *problemathic.valid]
     valid = without_twins(valid, tests)
-    held_out = [*valid, *tests, *map(_plain, problemathic.valid), *draw.valid]
+    held_out = [*valid, *tests, *map(_plain, problemathic.valid), *draw.valid, *mathqa.valid]
 
     rng = Random(0)
     short = learnable([*_from_mawps(svamp.train), *asdiv.train], constants, WIDE_OPERATORS)
@@ -97,6 +99,7 @@ def english_wide() -> Dataset:
     train = 2 * short + _variations(short, rng) + copies_with_gaps(short[::2], rng)
     train += 3 * list(filter(None, crowded))
     train += gsm8k.train
+    train += [problem for problem in mathqa.train if problem.formula and len(problem.formula.terms) <= 6]
     train += 2 * true_algebra(unrelated(draw.train, held_out))
     train += wide_stories("en", 72_000, constants, rng)
     train = without_twins(learnable(train, constants, WIDE_OPERATORS), held_out)

@@ -36,6 +36,8 @@ def text_doubts(example: Example) -> tuple[str, ...]:
         doubts.append(f"the model reads {_LANGUAGES[own_language]}, and the text is in another language")
     elif unknown_share(example) > 0.5:
         doubts.append(f"most words are unknown to the model, which reads {_LANGUAGES[own_language]}")
+    if "<time>" not in example.vocabulary.ids and any(number.kind == "time" for number in example.problem.numbers):
+        doubts.append("the model has not trained on times of day")
     comma = _DECIMAL_COMMA.search(text)
     if comma and own_language == "en":
         doubts.append(f"{comma[0]} was read as two numbers: a decimal needs a point")
