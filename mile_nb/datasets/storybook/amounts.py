@@ -18,7 +18,7 @@ from mile_nb.datasets.storybook.slots import Slots, quick_value
 from mile_nb.errors import DataError
 from mile_nb.formulas.formula import Formula
 from mile_nb.formulas.operators import OPERATORS, use_extra_operators
-from mile_nb.formulas.terms import Constant, Num
+from mile_nb.formulas.terms import Constant, Num, Ref
 
 # %% ../../../nbs/toolkit/datasets/storybook/amounts.ipynb #78e35ee6
 _LETTER = re.compile(r"\b[a-wz]\b")  # x and y are unknowns
@@ -79,8 +79,9 @@ def _comes_out_well(equation: str, slots: Slots) -> bool:
     results = _results(equation, slots)
     if min(map(abs, results) if "±" in equation else results) < 1e-6:
         return False
-    for place, term in enumerate(formula.terms):
-        if term.operator in ("floor", "ceil") and _is_whole(results[place - 1]):
+    for term in formula.terms:
+        rounded = term.operands[0]
+        if term.operator in ("floor", "ceil") and isinstance(rounded, Ref) and _is_whole(results[rounded.index]):
             return False
     has_decimals = "." in equation or any("." in slots[letter] for letter in letters)
     return "~" in equation or _is_whole(results[-1] * (100 if has_decimals else 1))
