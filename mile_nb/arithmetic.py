@@ -42,7 +42,8 @@ def _in_digits(operand: re.Match[str]) -> str:
     words = operand[0].strip()
     if "\\" in words or not re.search("[a-z一-鿿]", words):
         return operand[0]
-    numbers = find_numbers(words) or find_numbers(f"买了{words}个")  # a lone Chinese numeral is found only if it counts
+    counted = f"买了{words}个"  # a lone Chinese numeral is found only if it counts
+    numbers = find_numbers(words, times=False) or find_numbers(counted, times=False)
     if len(numbers) != 1 or numbers[0].end - numbers[0].start != len(words):
         raise FormulaError("an operand is not a number")
     return f"({format_value(numbers[0].value)})"

@@ -14,11 +14,13 @@ from typing import Any
 
 from .data.numbers import Number
 from .data.problems import Problem
+from .data.times.answers import as_clock, asks_for_time
 from .decoders.search import Candidate
 from .errors import DataError
 from .explain.stepper import Explanation
 from .formulas.drawing import NO_MATHEMATICS, as_text, draw_graph, mark_spans, svg_image
 from .formulas.formula import Formula, graph_nodes
+from .formulas.values import format_value
 from .ranking.calibration import Calibration
 from .ranking.doubts import all_doubts
 from .ranking.ranker import answer_probabilities, first_of_each_answer, statement
@@ -48,6 +50,8 @@ def _record(solution: "Solution") -> dict[str, Any]:
         "guess": solution.guess,
         "doubts": list(solution.doubts),
     }
+    if solution.time:
+        record["time"] = solution.time
     if solution.error:
         record["error"] = solution.error
     return record
@@ -64,6 +68,13 @@ def _runners_up_shown(solution: "Solution") -> list[str]:
     return shown
 
 
+def _times_shown(solution: "Solution") -> list[str]:
+    "The value of each time of day that the formula uses."
+    used = [number for number in solution.problem.numbers if number not in solution.unused]
+    values = dict.fromkeys(number.value for number in used if number.kind == "time")
+    return [f"{as_clock(value)} is {format_value(value)}" for value in values]
+
+
 def remarks(solution: "Solution") -> list[str]:
     "The lines that go under an answer."
     if solution.formula is None:
@@ -78,6 +89,8 @@ def remarks(solution: "Solution") -> list[str]:
     lines = [f"confidence {solution.confidence:.0%} ({scale})"]
     if solution.guess:
         lines.append(f"this is a guess: {'; '.join(solution.doubts)}")
+    if times := _times_shown(solution):
+        lines.append(f"times count in hours: {', '.join(times)}")
     if solution.unused:
         unused = [solution.problem.text[number.start : number.end] for number in solution.unused]
         lines.append(f"not used: {', '.join(unused)}")
@@ -125,6 +138,14 @@ class Solution:
     def answers(self) -> tuple[int | float, ...]:
         "An ordinary number for each unknown or root. The exact ones are `candidates[0].answers`."
         return tuple(map(_plain, self.candidates[0].answers)) if self.candidates else ()
+
+    @property
+    def time(self) -> str | None:
+        "The answer as a clock shows it, if the question asks for a time of day."
+        has_times = any(number.kind == "time" for number in self.problem.numbers)
+        if has_times and len(self.answers) == 1 and asks_for_time(self.problem.text):
+            return as_clock(self.candidates[0].value)
+        return None
 
     @property
     def probability(self) -> float:
@@ -184,7 +205,10 @@ class Solution:
         return _record(self)
 
     def __repr__(self) -> str:
-        return statement(self.candidates[0]) if self.candidates else f"no answer: {self.error}"
+        if not self.candidates:
+            return f"no answer: {self.error}"
+        line = statement(self.candidates[0])
+        return f"{line}, that is {self.time}" if self.time else line
 
     def _repr_html_(self) -> str:
         return _html(self)

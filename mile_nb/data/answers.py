@@ -83,7 +83,8 @@ _RATE = re.compile(r"(?<=[^\W\d])\s*/\s*(?=[^\W\d])")  # as in km/h
 
 def _one_number(cell: str) -> Number | None:
     "The number of a text that has one, and around it only words."
-    numbers = find_numbers(cell) or find_numbers(f"{cell}个")  # a bare numeral needs a measure word to be found
+    counted = f"{cell}个"  # a bare numeral needs a measure word to be found
+    numbers = find_numbers(cell, times=False) or find_numbers(counted, times=False)
     if len(numbers) != 1 or unread_quantities(cell, numbers):
         return None
     (number,) = numbers

@@ -35,7 +35,7 @@ def read_numbers(text: str, words: bool = True) -> tuple[Number, ...]:
 # %% ../../nbs/toolkit/data/fields.ipynb #ccc849a6
 def keeps_digits(text: str, numbers: Sequence[Number]) -> bool:
     "Whether every number in digits is among these numbers, with at most a word such as `million` joined to it."
-    ends = {number.start: number.end for number in numbers}
+    ends = {number.start: number.end for number in numbers if number.kind != "time"}
     for digits in find_numbers(text, words=False):
         if digits.start not in ends:
             return False
@@ -66,7 +66,7 @@ def join_fractions(tokens: list[str], numbers: Sequence[Number]) -> list[str]:
     "Make one token of `3 / 4` where the text has that fraction."
     if "/" not in tokens:
         return tokens
-    fractions = [abs(number.value) for number in numbers if number.kind == "fraction"]
+    fractions = [abs(number.value) for number in numbers if number.kind in ("fraction", "time")]
     if not fractions:
         return tokens
     integers = {number.value.numerator for number in numbers if number.kind == "integer"}

@@ -219,6 +219,10 @@ def _is_surely_counted(match: re.Match[str]) -> bool:
     return bool(is_lost or _SIGN.search(before) or _WITH_A_HALF.match(match.string, match.end()))
 
 
+_COUNTS_PEOPLE = re.compile("[三四五六七八九](?:个(?:人|小朋友|同学|学生|孩子|工人)|名(?!次)|位(?![数小]))")
+_OPENS_A_CLAUSE = re.compile(f"(?<![^，。；？,.;．])[三四五六七八九](?![班队组年车种级期层角分]){MEASURE}")
+
+
 def _is_chinese_quantity(match: re.Match[str], has_digits: bool) -> bool:
     numeral = match["plain"]
     before = match.string[match.start() - 1] if match.start() > 0 else "。"
@@ -231,7 +235,8 @@ def _is_chinese_quantity(match: re.Match[str], has_digits: bool) -> bool:
         return True
     if numeral == "一":
         return not has_digits and before in "了走掉去出来"
-    if has_digits and numeral != "十":
+    is_counted = _COUNTS_PEOPLE.match(match.string, match.start()) or _OPENS_A_CLAUSE.match(match.string, match.start())
+    if has_digits and numeral != "十" and not (is_counted and before not in "丙丁等"):
         return before in _VERBS
     return before not in "这那前后每"  # these, those, the first, the last, every
 

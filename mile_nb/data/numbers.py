@@ -63,14 +63,15 @@ class Number:
     kind: str  # integer, decimal, fraction, percent or time
 
 # %% ../../nbs/lessons/03a_numbers.ipynb #3d09ef36
-def find_numbers(text: str, *, words: bool = True) -> list[Number]:
-    "The numbers of a text, in order. Without `words`, only those that it writes in digits."
+def find_numbers(text: str, *, words: bool = True, times: bool = True) -> list[Number]:
+    "The numbers of a text, in order. Without `words`, only those in digits. Without `times`, 7:40 is 7 and 40."
     if not isinstance(text, str):
         raise DataError(f"numbers are found in a text, not in {type(text).__name__}")
     if not words:
         return [Number(*found) for found in digit_numbers(plain_digits(text))]
     plain = respell(text)
-    times, rest = claim_times(plain)
+    clock_times, rest = claim_times(plain) if times else ([], plain)
     claimed, rest = claim_written_forms(rest)
-    parts = [*times, *claimed, *digit_numbers(rest), *english_numbers(rest), *chinese_numbers(rest), *halves(rest)]
+    parts = [*clock_times, *claimed, *digit_numbers(rest)]
+    parts += [*english_numbers(rest), *chinese_numbers(rest), *halves(rest)]
     return [Number(*found) for found in join_compounds(parts, plain)]

@@ -15,6 +15,7 @@ from itertools import chain
 from .answers import Answer, fits_key, read_answer, tidy_answer
 from .fields import MAX_TERMS, join_fractions, read_numbers
 from .numbers import Number
+from .times.answers import with_time_in_hours
 from .tokens import Token, split_text
 from ..errors import DataError, MileError
 from ..formulas.equations.spelling import split_formula, with_usual_unknowns
@@ -59,9 +60,10 @@ def same_answer(first: Fraction, second: Fraction) -> bool:
 Answers = Answer | Sequence[Answer]
 
 
-def _keys(answer: Answers | None, equation: str) -> list[str]:
+def _keys(answer: Answers | None, text: str, equation: str) -> list[str]:
     "The tidy form of each answer that is given."
     listed = answer if isinstance(answer, Sequence) and not isinstance(answer, str) else [answer]
+    listed = [with_time_in_hours(each, text) if isinstance(each, str) else each for each in listed]
     pi = "π" if "π" in equation or "pi" in equation else "3.14"
     keys = [tidy_answer(each, pi=pi) for each in listed if each is not None]
     return [key for key in keys if key]
@@ -110,7 +112,7 @@ class Problem:
         keys = []
         try:
             numbers = read_numbers(text, words)
-            keys = _keys(answer, equation or "")
+            keys = _keys(answer, text, equation or "")
             values = [read_answer(key) for key in keys]
             if equation is not None:
                 formula = align(equation, numbers)

@@ -12,6 +12,7 @@ from fractions import Fraction
 
 from .number_words import MEASURE, words_of
 from .numbers import Number
+from .times.answers import asks_for_time
 from .written_forms import BLANK, DIGIT_ORDINAL, PARTS, SPACED_GROUPS, blank_non_quantities, respell
 
 # %% ../../nbs/toolkit/data/unread.ipynb #85e4efce
@@ -142,10 +143,11 @@ _DASH_IN_CHINESE = re.compile(r"(?<=[一-鿿])[-−][\d.]+")
 def _misreadings(plain: str, numbers: Sequence[Number]) -> list[str]:
     "Why the numbers that were found may not be what the text means."
     doubts = []
-    if misread := _MISREAD.search(plain) or _CLOCK_IN_CHINESE.search(plain):
+    timeless = _blanked(plain, [number for number in numbers if number.kind == "time"])
+    if misread := _MISREAD.search(timeless) or _CLOCK_IN_CHINESE.search(timeless):
         doubts.append(f"“{misread[0]}” was not read as one quantity")
     for dash in _DASH_IN_CHINESE.finditer(plain):
-        if any(number.start == dash.start() + 1 for number in numbers):
+        if any(number.start == dash.start() + 1 and number.kind != "time" for number in numbers):
             doubts.append(f"“{dash[0]}” was read without its sign")
     if spaced := re.search(SPACED_GROUPS, plain):
         is_one_number = any(number.start <= spaced.start() and spaced.end() <= number.end for number in numbers)
@@ -168,6 +170,9 @@ def reading_doubts(text: str, numbers: Sequence[Number], constants: Collection[F
     doubts = [f"“{piece}” looks like a quantity, and was not read as one" for piece in dict.fromkeys(unread)][:3]
     doubts += _misreadings(plain, numbers)
     units = _mixed_units(_without_smaller_units(plain, numbers))
+    times = sum(number.kind == "time" for number in numbers)
+    if times and (minutes := re.search("minute|分钟", plain)) and (times > 1 or asks_for_time(plain)):
+        units = units or ["times of day", "minutes" if minutes[0] == "minute" else minutes[0]]
     if units and not any(abs(value) >= 10 or 0 < value <= Fraction(1, 10) for value in constants):
         doubts.append(f"the text has both {units[0]} and {units[1]}, and the formula converts neither")
     return doubts

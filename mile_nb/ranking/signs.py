@@ -12,6 +12,7 @@ from collections.abc import Sequence
 from fractions import Fraction
 
 from ..data.batches import Example
+from ..data.negatives import allows_negative
 from ..data.numbers import Number
 from ..data.problems import Problem, constants_in
 from ..data.tokens import UNKNOWN
@@ -54,7 +55,7 @@ def signs_of(problem: Problem, winner: Candidate, unknown: float) -> dict[str, f
     words = max(1, len(_WORD.findall(problem.text)))
     length = math.log(words / _USUAL_WORDS)
     doubts = reading_doubts(problem.text, problem.numbers, constants_in(winner.formula))
-    all_whole = all(number.value.denominator == 1 for number in problem.numbers)
+    all_whole = all(number.value.denominator == 1 and number.kind != "time" for number in problem.numbers)
     return {
         "unknown words": unknown,
         "long text": max(0.0, length),
@@ -63,6 +64,6 @@ def signs_of(problem: Problem, winner: Candidate, unknown: float) -> dict[str, f
         "unread quantity": float(bool(doubts)),
         "unused numbers": min(unused, 3),
         "terms": math.log(len(winner.formula.terms)),
-        "answer not positive": float(min(winner.answers) <= 0),
+        "answer not positive": float(min(winner.answers) <= 0 and not allows_negative(problem)),
         "fraction from whole numbers": float(all_whole and any(value.denominator != 1 for value in winner.answers)),
     }

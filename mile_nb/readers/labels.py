@@ -17,6 +17,8 @@ from ..data.answers import read_answer, tidy_answer
 from ..data.fields import MAX_CHARACTERS, read_numbers
 from ..data.numbers import find_numbers
 from ..data.problems import Problem, constants_in
+from ..data.times.answers import asks_for_time, with_time_in_hours
+from ..data.times.parts import has_times, with_times_in_parts
 from ..errors import MileError
 from ..formulas.values import format_value
 from .cells.equations import tidy_equation
@@ -55,19 +57,44 @@ def point_at_percents(text: str, equation: str) -> str:
     return _MAYBE_PERCENT.sub(rewrite, equation)
 
 
+def _as_its_label_reads_times(problem: Problem, equation: str) -> Problem:
+    "A label may use the parts of a time, and may give 5 where the answer says 5 pm."
+    if not problem.formula:
+        return problem
+    if problem.defect and problem.answer and problem.answer >= 13 and asks_for_time(problem.text):
+        on_the_dial = Problem.from_text(problem.text, equation, problem.answer - 12)
+        problem = problem if on_the_dial.defect else on_the_dial
+    return min(problem, with_times_in_parts(problem, equation), key=_flaws)
+
+
+def _point_at_times(text: str, equation: str) -> str:
+    "An equation in which each 7:40 of the text is written as its value."
+    for number in read_numbers(text) if ":" in equation else ():
+        written = text[number.start : number.end].replace("：", ":")
+        if number.kind == "time" and ":" in written:
+            equation = re.sub(rf"(?<![\d.]){written}(?!\d)", f"({number.value})", equation)
+    return equation
+
+
+def _flaws(problem: Problem) -> tuple[bool, int]:
+    constants = constants_in(problem.formula) if problem.formula else set()
+    return bool(problem.defect), len(constants)
+
+# %% ../../nbs/toolkit/readers/labels.ipynb #d6aab0be
 def labelled_problem(text: str, equation: str, answer: str | Sequence[str]) -> Problem:
     "A problem whose percentages point at its text. Either label may be empty."
     problem = Problem.from_text(text, equation or None, answer or None)
     has_percent = "%" in text or "percent" in text
     if has_percent and problem.formula and constants_in(problem.formula):
-        problem = Problem.from_text(text, point_at_percents(text, equation), answer or None)
-    return problem
+        equation = point_at_percents(text, equation)
+        problem = Problem.from_text(text, equation, answer or None)
+    return _as_its_label_reads_times(problem, equation) if has_times(problem) else problem
 
 # %% ../../nbs/toolkit/readers/labels.ipynb #97581c42
 def _read_row(text: str, equation: str, answer: str) -> Problem:
     "The problem for one reading of a row's commas. With a bad equation, it still has its answer."
     try:
-        answer = tidy_answer(answer, pi="π" if re.search("π|pi", equation) else "3.14")
+        answer = tidy_answer(with_time_in_hours(answer, text), pi="π" if re.search("π|pi", equation) else "3.14")
         value = read_answer(answer) if answer else None
     except MileError as error:
         unlabelled = Problem.from_text(text)
@@ -75,7 +102,7 @@ def _read_row(text: str, equation: str, answer: str) -> Problem:
     try:
         has_steps = re.search(r"[;；,，\n]|<<|=.*=", equation)
         text_values = [number.value for number in read_numbers(text)] if has_steps else []
-        equation = tidy_equation(equation, text_values, value)
+        equation = tidy_equation(_point_at_times(text, equation), text_values, value)
     except MileError as error:
         return replace(labelled_problem(text, "", answer), defect=str(error))
     return labelled_problem(text, equation, answer)
@@ -99,11 +126,6 @@ def _marks_for_text(text: str, equation: str, marks: str) -> str:
     if equation:  # it will tell the readings apart
         return ".,"
     return marks[0] if has_decimal_comma(text) or has_point_groups(text) else "."
-
-
-def _flaws(problem: Problem) -> tuple[bool, int]:
-    constants = constants_in(problem.formula) if problem.formula else set()
-    return bool(problem.defect), len(constants)
 
 
 def _whole_text(cells: Mapping[str, str]) -> str:

@@ -15,6 +15,7 @@ import pandas as pd
 
 from ..data.answers import read_answer
 from ..data.problems import Problem
+from ..data.times.answers import with_time_in_hours
 from ..decoders.search import Candidate
 from ..errors import DataError, MileError
 from ..formulas.formula import Formula
@@ -44,6 +45,8 @@ def _values(answer: Any, may_list: bool) -> list[Fraction]:
 
 
 def _as_solution(problem: Problem, answer: Any, place: int) -> Solution:
+    if isinstance(answer, str):
+        answer = with_time_in_hours(answer, problem.text)
     try:
         values = _values(answer, may_list=bool(problem.other_answers))
     except (MileError, TypeError, ValueError, OverflowError):

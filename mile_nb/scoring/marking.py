@@ -11,6 +11,7 @@ from collections.abc import Sequence
 from fractions import Fraction
 
 from ..data.problems import Problem, same_answer
+from ..data.times.answers import asks_for_time, same_moments
 
 _DECIMAL_KEY = re.compile(r"(?P<number>-?\d+(?:\.(?P<decimals>\d+))?)%?")
 _MOST_PLACES = 30
@@ -77,6 +78,8 @@ def is_right(problem: Problem, given: Fraction | Sequence[Fraction]) -> bool:
     values = given if isinstance(given, Sequence) else [given]
     if problem.answer is None:
         return False
+    if len(values) == len(problem.answers) == 1 and asks_for_time(problem.text):
+        return any(_matches(moment, problem.answer, problem.key) for moment in same_moments(values[0], problem.text))
     unmatched = list(values)
     keys = problem.key.split("; ") if problem.key else [""] * len(problem.answers)
     for known, key in zip(problem.answers, keys, strict=True):

@@ -70,7 +70,7 @@ def test_an_answer_is_right_or_called_a_guess(case):
         ("Ada has 5 plums and buys a couple more.", "a couple"),
         ("Ada has 5 plums and Ben has triple that.", "triple"),
         (r"A side is \sqrt{9} and another 4.", "sqrt"),
-        ("A film starts at 3:15 and lasts 20.", "3:15"),
+        ("She ran the lap in 3:15 and rested for 20.", "3:15"),
         ("Ben is 5th in line, with 3 behind him.", "5th"),
         ("A rope of 3 metres loses 40 cm.", "converts neither"),
         ("She buys 3 250 bolts.", "may be two"),

@@ -38,9 +38,8 @@ _PERIOD = "(morning|afternoon|evening|night|tonight)"
 _SURE_MARKER = re.compile(
     r" ?([ap])(?:\. ?)?m\b|(?:(?<=12)|(?<=12:00)|(?<=twelve)|(?<=clock)) (noon|midday|midnight)\b"
 )
-_PERIOD_AFTER = re.compile(
-    rf" (?:(?:in|on|at|the|this|that|next|last|same|following|tomorrow|yesterday|[a-z]+day) ){{0,3}}{_PERIOD}\b"
-)
+_WHICH = "in|on|at|the|this|that|next|last|same|following|tomorrow|yesterday|[a-z]+day"
+_PERIOD_AFTER = re.compile(rf" (?:(?:(?:{_WHICH}) ){{1,3}}|(?=tonight)){_PERIOD}\b")
 _PERIOD_BEFORE = re.compile(rf"\b{_PERIOD},? (?:at|from) $")
 
 
@@ -83,6 +82,8 @@ def _sureness(match: re.Match[str], part: str) -> bool | None:
     text = match.string
     if match["oclock"] or _SURE_MARKER.match(text, match.end()):
         return True
+    if match.start() == 0 and match[0] in ("one", "1") and not text.startswith(" in the ", match.end()):
+        return None  # as in "one Sunday morning"
     before = text[max(0, match.start() - 40) : match.start()]
     is_pointed_at = _POINTS_AT_A_TIME.search(before)
     may_be_pointed_at = _MAY_POINT_AT_A_TIME.search(before)
