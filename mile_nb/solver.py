@@ -20,6 +20,7 @@ from .collector import collector_paused
 from .data.batches import Example, collate, prepare
 from .data.characters import language
 from .data.problems import Problem
+from .data.times.parts import with_times_in_parts
 from .data.tokens import Vocabulary
 from .decoders.search import Candidate
 from .devices import choose_device, device_of, enough_memory, to_device
@@ -113,6 +114,8 @@ def _refusal(solver: "Solver", problem: Problem) -> str | None:
 @torch.no_grad()
 def _search_all(solver: "Solver", problems: Sequence[Problem], width: int) -> list[Solution]:
     network = solver.network.eval()
+    if "<time>" not in solver.vocabulary.ids:  # it has learned from hours and minutes apart, if at all
+        problems = [with_times_in_parts(problem) for problem in problems]
     solutions = [Solution(problem, error=_refusal(solver, problem)) for problem in problems]
     places = [place for place, solution in enumerate(solutions) if not solution.error]
     examples = [prepare(problems[place], solver.vocabulary) for place in places]

@@ -37,8 +37,8 @@ class Example:
 def prepare(problem: Problem, vocabulary: Vocabulary) -> Example:
     "Tokenise a problem, once for all epochs."
     ids = vocabulary.encode(problem.pieces)
-    # The special tokens after UNKNOWN are those that stand for a number.
-    positions = [position for position, token in enumerate(ids) if UNKNOWN < token < len(SPECIAL)]
+    number_ids = {*range(UNKNOWN + 1, len(SPECIAL)), vocabulary.time_id}  # the special tokens after UNKNOWN
+    positions = [position for position, token in enumerate(ids) if token in number_ids]
     values = [(float(number.value), number.value) for number in problem.numbers]  # floats settle most comparisons
     ascending = sorted(values)
     ranks = [ascending.index(value) for value in values]

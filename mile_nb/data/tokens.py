@@ -66,6 +66,7 @@ class Vocabulary:
         self.ids = {entry: index for index, entry in enumerate(entries)}
         self._words_of = lru_cache(maxsize=2**16)(self._cut)  # phrases recur
         self.language = language(" ".join(self.entries[len(SPECIAL) :]))
+        self.time_id = self.ids.get("<time>", SPECIAL.index("<decimal>"))  # not every data set has times of day
 
     @classmethod
     def learn(cls, texts: Iterable[Sequence[Token]], words: int, min_count: int = 2) -> "Vocabulary":
@@ -82,7 +83,7 @@ class Vocabulary:
         ids = []
         for piece in pieces:
             for word in self._words_of(piece.text):
-                ids.append(self.ids.get(word, UNKNOWN))
+                ids.append(self.time_id if word == "<time>" else self.ids.get(word, UNKNOWN))
         return ids
 
     def tokenize(self, pieces: Sequence[Token]) -> list[Token]:

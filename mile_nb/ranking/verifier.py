@@ -20,6 +20,7 @@ from torch import Tensor, nn
 from torch.nn.utils.rnn import pad_sequence
 
 from ..data.batches import pad
+from ..data.negatives import allows_negative
 from ..data.problems import Problem
 from ..decoders.search import Candidate
 from ..devices import to_host
@@ -30,9 +31,9 @@ from ..formulas.terms import Num
 KINDS = ("not positive", "whole", "short decimal", "simple fraction", "awkward")
 
 
-def kind_of(value: Fraction) -> str:
-    "How well a value has come out."
-    if value.numerator <= 0:
+def kind_of(value: Fraction, signed: bool = False) -> str:
+    "How well a value has come out. A `signed` one, such as a temperature, may well be zero or less."
+    if value.numerator <= 0 and not signed:
         return "not positive"
     if value.denominator == 1:
         return "whole"
@@ -68,10 +69,10 @@ FEATURES = (
 )
 
 
-def value_features(candidate: Candidate) -> list[float]:
+def value_features(candidate: Candidate, signed: bool = False) -> list[float]:
     "What the calculator can tell about a formula, in the order of `FEATURES`."
-    answer_kinds = [kind_of(value) for value in candidate.answers]  # only equations have several
-    step_kinds = [kind_of(value) for value in candidate.formula.values[:-1]]
+    answer_kinds = [kind_of(value, signed) for value in candidate.answers]  # only equations have several
+    step_kinds = [kind_of(value, signed) for value in candidate.formula.values[:-1]]
     features = [candidate.log_probability]
     features += [kind in answer_kinds for kind in KINDS]
     features += [kind in step_kinds for kind in KINDS]
@@ -93,9 +94,10 @@ def _clue_rows(problem: Problem) -> list[int]:
     return sorted(1 + zlib.crc32(clue.encode()) % (_CLUE_ROWS - 1) for clue in clues)
 
 
-def _answer_class(value: Fraction) -> int:
-    is_below_one = value.numerator < value.denominator
-    return 2 * KINDS.index(kind_of(value)) + is_below_one
+def _answer_class(value: Fraction, signed: bool) -> int:
+    size = abs(value.numerator) if signed else value.numerator
+    is_below_one = size < value.denominator
+    return 2 * KINDS.index(kind_of(value, signed)) + is_below_one
 
 
 def _expectations(table: Tensor, clue_rows: Tensor) -> Tensor:
@@ -136,9 +138,11 @@ class Verifier(nn.Module):
         clue_rows = pad([_clue_rows(problem) for problem, _ in beams])  # [beams, clues]
         expectations = _expectations(to_host(self.table), clue_rows).tolist()  # [beams, classes]
         rows = []
-        for (_, candidates), expected in zip(beams, expectations, strict=True):
+        for (problem, candidates), expected in zip(beams, expectations, strict=True):
+            signed = allows_negative(problem)
             for candidate in candidates:
-                rows.append([*value_features(candidate), expected[_answer_class(min(candidate.answers))]])
+                answer_class = _answer_class(min(candidate.answers), signed)
+                rows.append([*value_features(candidate, signed), expected[answer_class]])
         stacked = torch.tensor(rows).view(-1, len(self.weights))
         return list(stacked.split([len(candidates) for _, candidates in beams]))
 
@@ -172,7 +176,7 @@ def fit_expectations(verifier: Verifier, problems: Sequence[Problem]) -> None:
     if not answers:
         return
     clue_rows = pad([_clue_rows(problem) for problem, _ in answers])  # [problems, clues]
-    classes = torch.tensor([_answer_class(answer) for _, answer in answers])
+    classes = torch.tensor([_answer_class(answer, allows_negative(problem)) for problem, answer in answers])
 
     def loss_of(table: Tensor) -> Tensor:
         return F.nll_loss(_expectations(table, clue_rows), classes, reduction="sum")

@@ -48,7 +48,7 @@ _QUICK = {"^": pow, "==": OPERATORS["-"].function, ";": max}
 @cache
 def _steps(equation: str) -> list[_Step]:
     formula, letters = read_equation(equation)
-    steps = []
+    steps: list[_Step] = []
     for index, term in enumerate(formula.terms):
         operands: list[Any] = []
         for operand in term.operands:
