@@ -128,7 +128,7 @@ def _without_smaller_units(text: str, numbers: Sequence[Number]) -> str:
 _ASKS_IN_SCALES = re.compile(r"how many (dozen|thousand|million|billion)")
 _MISREAD = re.compile(
     r"""\d (?<![\d.,/:]\d)
-    (?: \d?:[0-5]\d(?!\d) | \d{0,3}[/.]\d{1,2}[/.]\d{2,4}(?!\d)              # a time of day, or a date
+    (?: \d?:[0-5]\d(?!\d) | \d{0,3}[/.]\d{1,2}[/.]\d{2,4}(?!\d)              # a ratio or an unread time, or a date
       | \d*(?:\.\d+)? (?: [eE][-+]?\d+ | [ ]?\^[ ]?\{?-?\d+ | (?<![$€£¥]\d)[kK]\b )  # a power, or 5k
       | \d*['′][ ]?\d+["″]                                                   # feet and inches
       | \d?(?:,\d\d)+,\d{3} )                                                # groups of two, as in India""",

@@ -15,13 +15,16 @@ from .mentions import WITH_COLON, Mention, is_clock_reading
 
 # %% ../../../nbs/toolkit/data/times/chinese.ipynb #1450ca93
 _ONES = "[一二三四五六七八九]"
+_SHORT = rf"一刻|(?:[12]?\d|二?十{_ONES}?|{_ONES})分"  # as in 差5分9点, which is five to nine
 _CANDIDATE = re.compile(
     rf"""(?<!\d[.:])(?<![\d/第几百千万零十])(?:(?<![一二两三四五六七八九])|(?<=[周期拜].))
+    (?: 差 (?P<short> {_SHORT} ) 到? )?
     (?P<hour> 2[0-4] | [01]?\d | 二十[一二三四]? | 十{_ONES}? | {_ONES} | [两零] ) [ ]? (?P<sign> [点时] )
     (?: (?P<share> 半(?!小时) | [一三13]刻 )
       | [ ]?[零过]? (?P<minute> [0-5]?\d | [二三四五]?十{_ONES}? | {_ONES} ) [ ]? 分(?![钟之米])
       | (?P<bare> [0-5]\d | [二三四五]?十{_ONES}? | 零{_ONES} )
         (?![\d.%/一二三四五六七八九分米元克千吨倍斤升厘个名人]|小时|公[里斤顷]|[平立]方)
+      | 差 (?P<short_after> {_SHORT} )
       | (?P<sharp> 钟 | 整 ) )?""",
     re.VERBOSE,
 )
@@ -51,7 +54,7 @@ def _sureness(match: re.Match[str], part: str) -> bool | None:
     text = match.string
     before = text[max(0, match.start() - 4) : match.start()]
     after = text[match.end() :]
-    has_minutes = bool(match["share"] or match["minute"] or match["bare"] or match["sharp"])
+    has_minutes = match.span() != (match.start("hour"), match.end("sign"))
     if match[0] == "一点" and (before.endswith(("早", "晚")) or after.startswith(("也", "都", "儿", "点"))):
         return None
     if part or (match[0] == text.strip() and match[0] != "一点"):
@@ -82,6 +85,12 @@ def _whole(written: str) -> int:
     return int(written) if written.isdecimal() else int(chinese_numeral(written.removeprefix("零") or "0"))
 
 
+def _minutes(match: re.Match[str]) -> int:
+    if short := match["short"] or match["short_after"]:
+        return -(_SHARES.get(short) or _whole(short.removesuffix("分")))
+    return _SHARES.get(match["share"]) or _whole(match["minute"] or match["bare"] or "0")
+
+
 def chinese_mentions(text: str) -> Iterator[Mention]:
     "The times that a text in lower case may state in Chinese. They may overlap."
     for match in _WITH_COLON.finditer(text):
@@ -92,7 +101,6 @@ def chinese_mentions(text: str) -> Iterator[Mention]:
         part = _part_of_day(text, match.start())
         is_sure = _sureness(match, part)
         if is_sure is not None:
-            minutes = _SHARES.get(match["share"]) or _whole(match["minute"] or match["bare"] or "0")
-            yield Mention(_whole(match["hour"]) + Fraction(minutes, 60), *match.span(), part, is_sure)
+            yield Mention(_whole(match["hour"]) + Fraction(_minutes(match), 60), *match.span(), part, is_sure)
     for match in _NAMED.finditer(text):
         yield Mention(Fraction(12), *match.span(), "night" if match[0] == "午夜" else "midday", is_sure=False)

@@ -20,7 +20,7 @@ _MINUTES = (
     rf"(?:twenty|thirty|forty|fifty)(?: (?:{_ONES}))?|ten|eleven|twelve|(?:thir|four|fif|six|seven|eigh|nine)teen"
 )
 _CANDIDATE = re.compile(
-    rf"""(?<![\w./$€£¥])(?<!\d[,:])
+    rf"""\b(?=[\dotfsenm])(?<![./$€£¥])(?<!\d[,:])
     (?: (?P<name> noon|midday|midnight )
       | (?P<hour> {_HOUR} ) (?: \.(?P<digits> [0-5]\d ) | [ ](?P<words> {_MINUTES} ) )? )
     (?P<oclock> [ ]?o['’ ]?[ ]?clock )? (?= [ap]\.?m\b | \b(?![.,:/]\d|%) )""",
@@ -52,8 +52,9 @@ def _part_of_day(text: str, start: int, end: int) -> str:
 _POINTS_AT_A_TIME = re.compile(r"(?:\b(?:at|until|till|since|it is|it was|it['’]s)(?: now| about| around)? |^)$")
 _MAY_POINT_AT_A_TIME = re.compile(r"\b(?:from|to|by|before|after|between|between .{1,25} and) $")
 _CHANGES = re.compile(r"\b(?:temperature|degrees?|r[io]ses?|f[ae]lls?|drop\w*|gr[eo]ws?|(?:in|de)creas\w+)\b|°")
-_NO_NOUN = re.compile(r"[,.;?!]|$| (?:and|but|to|until|till|when|now|on|every|each|sharp|he|she|they|we|i)\b")
+_NO_NOUN = re.compile(r"[,.;?!]|$| (?:and|but|to|until|till|when|now|on|every|each [a-z]*day|sharp|he|she|they|we|i)\b")
 _OPENS_A_RANGE = re.compile(rf"(?: ?[-–—] ?| (?:to|until|till|and) )(?:{_HOUR})(?:[:.]\d\d)? ?(?:[ap]\.?m\b|o.?clock)")
+_ASKS_ABOUT_TIME = re.compile(r"\b(?:what time|how long|how many (?:minutes|hours))\b")
 _AFTER_A_MARKER = re.compile(r"[ap]\.?m\.?(?: ?[-–—] ?| to )$")
 
 
@@ -92,7 +93,9 @@ def _sureness(match: re.Match[str], part: str) -> bool | None:
     if (link := _OPENS_A_RANGE.match(text, match.end())) and (" and " not in link[0] or may_be_pointed_at):
         return True
     is_placed = is_pointed_at or _AFTER_A_MARKER.search(before) or (may_be_pointed_at and not _CHANGES.search(text))
-    return bool(part) if is_placed and _NO_NOUN.match(text, match.end()) else None
+    if not (before and is_placed and _NO_NOUN.match(text, match.end())):
+        return None
+    return bool(part or (match["digits"] and _ASKS_ABOUT_TIME.search(text)))  # as in "it leaves at 8.15"
 
 # %% ../../../nbs/toolkit/data/times/english.ipynb #ebba7ea7
 def _mention(match: re.Match[str], offset: re.Match[str] | None) -> Mention | None:
@@ -117,6 +120,8 @@ def english_mentions(text: str) -> Iterator[Mention]:
         if _SURE_MARKER.match(text, match.end()) or is_clock_reading(match):
             yield Mention(int(match["hour"]) + Fraction(int(match["minute"]), 60), *match.span(), part)
     for candidate in _CANDIDATE.finditer(text):
-        offset = _OFFSET.search(text, max(0, candidate.start() - 40), candidate.start())
+        offset = None
+        if text[: candidate.start() - 1].endswith(("past", "after", "to", "before")):
+            offset = _OFFSET.search(text, max(0, candidate.start() - 40), candidate.start())
         if mention := _mention(candidate, offset):
             yield mention

@@ -17,12 +17,21 @@ from .mentions import Mention, hours_of_day
 from ..written_forms import BLANK
 
 # %% ../../../nbs/toolkit/data/times/finding.ipynb #05b8c3ec
-_ENGLISH_HINTS = [
-    re.compile(r"m(?:(?<=[\d ][ap]m)|(?<=[ap]\.m)|(?<=[ap]\. m))\b"),
-    re.compile(r" to (?<=(?:ten|ive|nty|tes|ter|..[05]) to )[\dotfsenm]"),
-]
-_ENGLISH_WORDS = (":", "clock", "past", "quarter", "morning", "noon", "evening", "night")
+_TIME_WORDS = (":", "clock", "past", "quarter", "morning", "noon", "midday", "evening", "night", "a.m", "p.m", ". m.")
+_AM_OR_PM = re.compile(r"m(?<=[\d ][ap]m)\b")
+_MINUTES_TO = re.compile(r" to (?<=(?:ten|ive|nty|tes|..[05]) to )[\dotfsenm]")
+_AT_WITH_A_POINT = re.compile(r"\.(?:(?<=(?:at|om) \d\.)|(?<=(?:at|om) \d\d\.))")
+_LETTER = re.compile("[a-z]")
 _CHINESE_HINT = re.compile(r"[点时:：](?<=[\d 零一二两三四五六七八九十].)")
+
+
+def _may_have_english_times(text: str) -> bool:
+    if not (text.isascii() or _LETTER.search(text)):
+        return False
+    for word in _TIME_WORDS:
+        if word in text:
+            return True
+    return bool(_AM_OR_PM.search(text) or _MINUTES_TO.search(text) or _AT_WITH_A_POINT.search(text))
 
 
 def _mentions(text: str) -> list[Mention]:
@@ -30,8 +39,10 @@ def _mentions(text: str) -> list[Mention]:
     found: list[Mention] = []
     if not text.isascii() and _CHINESE_HINT.search(text):
         found += chinese_mentions(text)
-    if any(word in text for word in _ENGLISH_WORDS) or any(hint.search(text) for hint in _ENGLISH_HINTS):
+    if _may_have_english_times(text):
         found += english_mentions(text)
+    if not found:
+        return []
     kept: list[Mention] = []
     for mention in sorted(found, key=lambda each: (each.start, -each.end, not each.part)):
         names_the_last = kept and kept[-1].part and not text[kept[-1].end : mention.start].strip()  # as in 12 noon
