@@ -10,10 +10,10 @@ import re
 from dataclasses import dataclass
 from fractions import Fraction
 
-from .compounds import halves, join_compounds
+from .forms.compounds import halves, join_compounds
+from .forms.written import claim_written_forms, respell
 from .number_words import Found, chinese_numbers, english_numbers
 from .times.finding import claim_times
-from .written_forms import claim_written_forms, respell
 from ..errors import DataError
 from ..formulas.literals import GLYPH, GROUPED, plain_digits, read_literal
 

@@ -10,10 +10,10 @@ import re
 from collections.abc import Collection, Sequence
 from fractions import Fraction
 
+from .forms.written import BLANK, DIGIT_ORDINAL, PARTS, SPACED_GROUPS, blank_non_quantities, respell
 from .number_words import MEASURE, words_of
 from .numbers import Number
 from .times.answers import asks_for_time
-from .written_forms import BLANK, DIGIT_ORDINAL, PARTS, SPACED_GROUPS, blank_non_quantities, respell
 
 # %% ../../nbs/toolkit/data/unread.ipynb #85e4efce
 _SIGNS = re.compile(rf"\d+|[¼-¾⅐-⅞⁰-⁹¹√∛Ⅰ-Ⅻ‰]|(?<={BLANK})[²³]|\\(?:sqrt|[dt]?frac|binom|overline)")

@@ -36,6 +36,8 @@ TIMES = {
     "from 11:30 to 1:15": "11:30 1:15",
     "She slept at 9 pm and woke at 6 o'clock.": "21:00 6:00",
     "They shared a taxi at 7:40.": "7:40",
+    "It opens at 7:30 and closes at 9 pm.": "7:30 21:00",
+    "It starts at 7:30 and ends at 9 pm.": "19:30 21:00",
     "It leaves at 8.15 and arrives at 9.05. How long is that?": "8:15 9:05",
     "差一刻八点": "7:45",
     "8点差5分": "7:55",

@@ -9,8 +9,8 @@ __all__ = ['asks_for_time', 'as_clock', 'with_time_in_hours', 'same_moments']
 import re
 from fractions import Fraction
 
+from ..forms.written import respell
 from .finding import claim_times
-from ..written_forms import respell
 
 # %% ../../../nbs/toolkit/data/times/answers.ipynb #426e0a51
 _ASKS_FOR_A_TIME = re.compile(

@@ -10,11 +10,11 @@ import re
 from collections.abc import Sequence
 from fractions import Fraction
 
+from ..forms.written import BLANK
 from ..number_words import Found
 from .chinese import chinese_mentions
 from .english import english_mentions
 from .mentions import Mention, hours_of_day
-from ..written_forms import BLANK
 
 # %% ../../../nbs/toolkit/data/times/finding.ipynb #05b8c3ec
 _TIME_WORDS = (":", "clock", "past", "quarter", "morning", "noon", "midday", "evening", "night", "a.m", "p.m", ". m.")
@@ -53,17 +53,20 @@ def _mentions(text: str) -> list[Mention]:
 # %% ../../../nbs/toolkit/data/times/finding.ipynb #d1d3b0df
 _RANGE = re.compile(r"(?: ?[ap]\.?m\.?)? ?(?:[-–—~～]+|to|until|till|and|到|至) ?")
 _ANOTHER_DAY = re.compile(r"next|tomorrow|morning|第二天|次日|明天|[早晨]")
+_OPENING_HOURS = re.compile(r"\bopen|开[门馆园]|营业|上班")
 _MOST_HOURS_ON = 5
-_MOST_HOURS_BACK = 2
+_MOST_HOURS_BACK = 1
 
 
-def _is_after_noon(hours: Fraction, neighbour: Fraction, comes_first: bool, between: str) -> bool:
+def _is_after_noon(hours: Fraction, neighbour: Fraction, comes_first: bool, between: str, text: str) -> bool:
     "Whether a time without a part of the day is meant twelve hours later, given a neighbour that has one."
     direction = -1 if comes_first else 1
     gap = direction * (hours + 12 - neighbour)
     if _RANGE.fullmatch(between):
         return 0 < gap % 24 <= 12
-    return neighbour >= 12 and -_MOST_HOURS_BACK <= gap <= _MOST_HOURS_ON and not _ANOTHER_DAY.search(between)
+    if _ANOTHER_DAY.search(between) or (comes_first and _OPENING_HOURS.search(text)):
+        return False
+    return neighbour >= 12 and -_MOST_HOURS_BACK < gap <= _MOST_HOURS_ON
 
 
 def _values(mentions: Sequence[Mention], text: str) -> list[Fraction]:
@@ -75,7 +78,7 @@ def _values(mentions: Sequence[Mention], text: str) -> list[Fraction]:
         is_open = not is_settled[index] and 1 <= values[index] < 12 and text[mentions[index].start] != "0"
         if is_open and is_settled[other]:
             between = text[mentions[min(index, other)].end : mentions[max(index, other)].start]
-            if _is_after_noon(values[index], values[other], index < other, between):
+            if _is_after_noon(values[index], values[other], index < other, between, text):
                 values[index] += 12
                 is_settled[index] = True
     if len(values) > 1 and values[0] >= 24 and values[1] <= 12:  # this midnight begins a day
