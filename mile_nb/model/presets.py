@@ -73,19 +73,21 @@ _WIDE = {  # small enough to ship
     "decoder_size": 160,
     "memory_size": 80,
     "epochs": 9,
+    "batch_size": 96,
     "learning_rate": 4e-3,
-    "dropout": 0.2,
+    "dropout": 0.18,
     "token_dropout": 0.1,
-    "min_count": 20,
+    "min_count": 12,
 }
 
 _WIDE_CHINESE = {
     "encoder_size": 256,
     "decoder_size": 160,
     "memory_size": 80,
-    "epochs": 18,
-    "dropout": 0.22,
-    "token_dropout": 0.08,
+    "epochs": 15,
+    "batch_size": 96,
+    "dropout": 0.17,
+    "token_dropout": 0.07,
     "cues": ("size",),
     "min_count": 3,
 }

@@ -40,7 +40,7 @@ def chinese_text(facts: list[str], question: str, slots: Slots) -> str:
     rng = slots.rng
     if facts and rng.random() < 0.1:
         facts.insert(rng.randint(0, len(facts)), slots["aside"])
-    elif len(facts) > 1 and rng.random() < 0.06:
+    elif len(facts) > 1 and rng.random() < 0.06 and not facts[-1].startswith(("如果", "已知")):
         facts[-1] = rng.choice(["如果", "已知"]) + facts[-1]
     text = slots["opening"] + "，" if facts and rng.random() < 0.12 else ""
     for fact in facts:
@@ -48,4 +48,4 @@ def chinese_text(facts: list[str], question: str, slots: Slots) -> str:
     if not re.search("多少|几|多[长远高重宽久大深]", question):  # it is an order, such as "find the area"
         return text + question + "。"
     slots["question"] = question
-    return text + (slots["asking"] if rng.random() < 0.2 else question + "？")
+    return text + (slots["asking"] if rng.random() < 0.2 and question[-1] not in "呢吗" else question + "？")

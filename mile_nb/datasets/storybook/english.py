@@ -36,7 +36,7 @@ def _sentences(facts: list[str], question: str, rng: Random) -> list[str]:
     if question.startswith("what is ") and rng.random() < 0.25:
         question = question.replace("what is", rng.choice(["find", "work out", "calculate"]), 1)
     mark = "." if question.startswith(_ORDERS) else "?"
-    if facts and rng.random() < 0.2:
+    if facts and rng.random() < 0.2 and not facts[-1].startswith("if "):
         slots = {"fact": facts.pop(), "question": question}
         question = fill("if {fact}, {question} | if {fact}, {question} | {question} if {fact}", slots, rng)
     return [*(fact + "." for fact in facts), question + mark]
