@@ -19,8 +19,8 @@ from ..data.numbers import Number
 from ..data.problems import Problem
 from ..data.splits import Dataset, hold_out
 from ..data.tokens import Token, Vocabulary
-from .distractors import about_own_things, borrowing_from, distracted
 from .hiding import hide_equations
+from .mixes.distractors import about_own_things, borrowing_from, distracted
 from .mixing import learnable, without_twins
 from .names import ALTERATIONS, WITH_DISTRACTORS, DataName
 from .storybook.questions import all_questions

@@ -18,9 +18,9 @@ from ..data.problems import Problem
 from ..data.splits import Dataset, split_own
 from . import algebra, benchmarks, public
 from .alterations import alter
-from .chinese import chinese_wide
-from .english import english, english_wide
 from .hiding import hide_equations, with_school_pi, without_equation
+from .mixes.chinese import chinese_wide
+from .mixes.english import english, english_wide
 from .names import DATASETS, DataName
 from .storybook.reuse import reuse_dataset
 from .storybook.starter import generate

@@ -320,6 +320,21 @@ def _answers() -> Experiment:
     return Experiment(source="ours, on Math23K", thesis="", cells=cells, claims=[])
 
 # %% ../../nbs/toolkit/experiments/catalogue.ipynb #5e78abb2
+def _distractors() -> Experiment:
+    def brief(data: str, **settings: Any) -> Cell:
+        return Cell("lstm", "mile", data, settings | {"epochs": 5, "dropout": 0.1}, best=True)
+
+    cells = {
+        "Math23K alone": brief("math23k"),
+        "borrowed clauses": brief("math23k+borrowed"),
+        "own things": brief("math23k+own-things"),
+        "several questions": brief("math23k+questions"),
+        "all three": brief("math23k+distractors"),
+        "all three, significance": brief("math23k+distractors", significance=True),
+    }
+    return Experiment(source="ours, on Math23K", thesis="", cells=cells, claims=[])
+
+
 def _algebra() -> Experiment:
     mile = Cell("lstm", "mile", data="hmwp", best=True)
     cells = {
@@ -352,4 +367,5 @@ EXPERIMENTS = {
     "improvements": _improvements(),
     "answers": _answers(),
     "algebra": _algebra(),
+    "distractors": _distractors(),
 }

@@ -17,6 +17,7 @@ from ..datasets.mixing import without_twins
 from ..datasets.storybook.non_problems import non_problems
 from ..devices import choose_device
 from ..errors import check_choice
+from .everyday import unseen
 from ..model.storage import weights_checksum
 from ..ranking.calibration import reliability
 from ..readers.reading import read_quietly
@@ -40,19 +41,15 @@ _OTHERS = {  # title: the set's name, and how many of its problems go into the m
 }
 
 
-def _unseen(solver: Solver, problems: Sequence[Problem]) -> list[Problem]:
-    return [problem for problem in problems if not (solver.trained_on and problem in solver.trained_on)]
-
-
 def _mix_and_tests(name: str, solver: Solver) -> tuple[list[Problem], dict[str, Sequence[Problem]]]:
     "What joins a model's own validation problems in the mix, and the test sets by their titles."
     mix = non_problems(name, "valid")
     tests: dict[str, Sequence[Problem]] = {}
     for title, (data_name, count) in _OTHERS[name].items():
         data = load_dataset(data_name)
-        mix += _unseen(solver, [*data.valid, *data.train])[:count]
-        tests[title] = _unseen(solver, data.test)
-    tests["fresh wording"] = _unseen(solver, read_quietly(RESULTS.parent / f"fresh_{name}.csv"))
+        mix += unseen(solver, [*data.valid, *data.train])[:count]
+        tests[title] = unseen(solver, data.test)
+    tests["fresh wording"] = unseen(solver, read_quietly(RESULTS.parent / f"fresh_{name}.csv"))
     tests["no problems"] = non_problems(name, "test")
     return mix, tests
 
