@@ -144,7 +144,7 @@ _PLACES_RULE = (["0万", "0亿", "0千", "0百"], _WITH_PLACES, _numeral)
 _CHINESE_RULES: list[_Rule] = [
     (["分之"], rf"{_NOT_WITHIN}(?P<bottom>{_COUNT})分之(?P<top>{_DECIMAL})", _chinese_fraction),
     (["分之"], rf"{_NOT_WITHIN}(?P<bottom>\d{{1,9}}|千)分之(?P<top>{_COUNT})", _chinese_fraction),
-    (["折"], rf"{_NOT_WITHIN}(?P<count>{_TENTH}[.点]?{_TENTH}?)折(?![叠成纸扇])", _tenths),
+    (["折"], rf"{_NOT_WITHIN}(?<!/)(?P<count>{_TENTH}[.点]?{_TENTH}?)折(?![叠成纸扇])", _tenths),
     (["成"], rf"{_NOT_WITHIN}(?P<count>{_OF_TENTHS})(?![人员年本功绩为立品比正反])", _tenths),
     (list(_BANKERS), f"[{_BANKERS}][{_BANKERS}零佰仟万]{{1,20}}(?=[元圆])", _numeral),
     _PLACES_RULE,
