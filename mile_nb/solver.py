@@ -44,7 +44,7 @@ from mile_nb.model.storage import (
     stored_result,
 )
 from .network import Network
-from .ranking.calibration import Calibration
+from .ranking.calibration import Calibration, mean_calibration
 from .ranking.doubts import text_doubts, without_refusals
 from .ranking.ranker import join_members, rank
 from .ranking.samples import draw_candidates
@@ -289,6 +289,7 @@ def _joined(by_member: Sequence[Solution]) -> Solution:
 class _Ensemble(Solver):
     def __init__(self, members: Sequence[Solver], calibration: Calibration | None = None) -> None:
         first = members[0]
+        calibration = calibration or mean_calibration([member.calibration for member in members])
         super().__init__(first.config, first.vocabulary, first.network, calibration)
         self.members = list(members)
         self.vote = "pool"

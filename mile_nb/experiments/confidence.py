@@ -69,6 +69,7 @@ def measure_confidence(name: str) -> dict[str, Any]:
     tests = {title: own.test} | tests
     mix = without_twins([*own.valid, *others], chain(*tests.values()))
 
+    solver.calibration = None  # so that nothing is left of the one that it ships with
     calibrate(solver, evaluate(solver, own.valid))
     plain = solver.calibration
     with_signs = calibrate_with_signs(solver, mix)

@@ -48,6 +48,7 @@ class Config:
     fold: _Index | None = None
     seed: _Index = 0
     start_from: str | None = None  # fine-tune this model, with its architecture and, unless given, its other settings
+    rehearsal: _NotNegative = 0.0  # in fine-tuning, each epoch has so many of the parent's stories for each own problem
 
     # The problems
     limit: _Count | None = None  # train on at most so many problems

@@ -147,9 +147,17 @@ def _best_for_data(data: str) -> dict[str, Any]:
     return {}
 
 # %% ../../nbs/toolkit/model/presets.ipynb #4eda77ba
-FINE_TUNING = {"epochs": 20, "batch_size": 16, "learning_rate": 1e-3, "schedule": "linear", "min_count": 1}
+FINE_TUNING = {
+    "epochs": 20,
+    "batch_size": 16,
+    "learning_rate": 1e-3,
+    "schedule": "linear",
+    "min_count": 1,
+    "rehearsal": 1.0,
+    "rounds": 1,
+}
 NEVER_INHERITED = (
-    *("data", "fold", "seed", "preset", "start_from", "teacher", "limit", "labels", "rounds", "method"),
+    *("data", "fold", "seed", "preset", "start_from", "teacher", "limit", "labels", "method"),
     *FINE_TUNING,
 )
 

@@ -31,7 +31,7 @@ def _write_operand(operand: Operand) -> str:
     return str(operand.value) if isinstance(operand, Constant) else repr(operand)  # such as 157/50, N0, M1 or x
 
 
-def _write_problem(problem: Problem) -> dict[str, Any]:
+def write_problem(problem: Problem) -> dict[str, Any]:
     record = {name: getattr(problem, name) for name in _PLAIN_FIELDS}
     record["columns"] = dict(problem.columns)
     record["numbers"] = [[str(number.value), number.start, number.end, number.kind] for number in problem.numbers]
@@ -50,7 +50,7 @@ def save_problems(folder: Path, data: Dataset) -> str:
     record: dict[str, Any] = {"name": data.name, "fold": data.fold, "synthetic": data.synthetic, "notes": data.notes}
     record["constants"] = [str(value) for value in data.constants]
     for part in _PARTS:
-        record[part] = [_write_problem(problem) for problem in getattr(data, part)]
+        record[part] = [write_problem(problem) for problem in getattr(data, part)]
     content = json.dumps(record, ensure_ascii=False, default=str).encode(errors="surrogatepass")
     write_atomically(folder / "problems.json", content)
     return hashlib.sha256(content).hexdigest()
@@ -62,7 +62,7 @@ def _read_formula(record: dict[str, Any]) -> Formula:
     return Formula(tuple(terms), tuple(map(Fraction, record["values"])))
 
 
-def _read_problem(record: dict[str, Any]) -> Problem:
+def read_problem(record: dict[str, Any]) -> Problem:
     return Problem(
         numbers=tuple(Number(Fraction(value), start, end, kind) for value, start, end, kind in record["numbers"]),
         formula=_read_formula(record) if "terms" in record else None,
@@ -83,7 +83,7 @@ def load_problems(folder: Path) -> Dataset | None:
     if hashlib.sha256(content).hexdigest() != read_run_file(folder / "run.json").get("problems_checksum"):
         raise DataError(f"{path} is damaged (it fails its checksum): copy it again, or remove it to read the data anew")
     record = json.loads(content)
-    train, valid, test = ([_read_problem(problem) for problem in record[part]] for part in _PARTS)
+    train, valid, test = ([read_problem(problem) for problem in record[part]] for part in _PARTS)
     return Dataset(
         record["name"],
         train=train,

@@ -44,7 +44,9 @@ def calibrate(solver: Solver, valid: Evaluation) -> Evaluation:
     scored = [each for each in valid.solutions if each.candidates and each.problem.answer is not None]
     probabilities = [solution.probability for solution in scored]
     outcomes = [right_answer(solution) for solution in scored]
-    solver.calibration = fit_calibration(probabilities, outcomes)
+    earlier = solver.calibration
+    signs = [solution.signs for solution in scored] if earlier and earlier.sign_weights else []
+    solver.calibration = fit_calibration(probabilities, outcomes, signs, earlier=earlier)
     calibrated = [replace(solution, calibration=solver.calibration) for solution in valid.solutions]
     return replace(valid, solutions=calibrated)
 

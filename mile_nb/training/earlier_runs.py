@@ -32,17 +32,17 @@ from ..progress import say
 from ..solver import Solver
 from .checkpoints import Checkpoint, read_checkpoint, write_checkpoint
 from .examples import prepare_all
-from .fine_tuning import ARCHITECTURE, load_parent
 from .initialisation import first_solver
 from .run_folder import RunFolder
 from .teachers import load_teachers
+from .tuning.extension import ARCHITECTURE, load_parent
 
 # %% ../../nbs/toolkit/training/earlier_runs.ipynb #ee762232
 def _with_parent(config: Config, start_from: str, weights: dict[str, Tensor]) -> tuple[Config, Solver]:
     if not any(name.startswith("verifier.") for name in weights):
         start_from = FORMER_MODELS.get(start_from, start_from)
     parent = load_parent(start_from)
-    inherited = [*ARCHITECTURE, "verify", "term_order", *{"beam", "vote"} - config.given]
+    inherited = [*ARCHITECTURE, "operators", "verify", "term_order", *{"beam", "vote"} - config.given]
     if config.decoder != parent.config.decoder:
         inherited.append("mutation")
     settings = asdict(config) | {name: getattr(parent.config, name) for name in inherited}

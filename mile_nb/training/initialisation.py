@@ -30,7 +30,7 @@ from ..model.fingerprints import Fingerprint
 from ..progress import say
 from ..solver import Solver
 from .examples import extra_operators, needed_unknowns, training_problems, with_equations_only
-from .fine_tuning import extend, inherit
+from .tuning.extension import can_gain, extend, inherit, with_operators
 
 # %% ../../nbs/toolkit/training/initialisation.ipynb #1d9bdf40
 PRETRAINED = {"zh": "google-bert/bert-base-chinese", "en": "sentence-transformers/all-MiniLM-L6-v2"}
@@ -83,6 +83,15 @@ def new_solver(
     return Solver(config, vocabulary, to_device(network, device))
 
 # %% ../../nbs/toolkit/training/initialisation.ipynb #ac5948b7
+def _with_needed_operators(config: Config, data: Dataset, progress: bool) -> Config:
+    used = {symbol for problem in data.usable() if problem.formula for symbol in problem.formula.operators}
+    lacking = sorted(used - {*config.operators, *EQUATION_OPERATORS})
+    added = [symbol for symbol in lacking if can_gain(config, symbol)]
+    if added and progress:
+        say(f"added as operators, since equations use them: {', '.join(added)}")
+    return with_operators(config, added)
+
+
 def first_solver(
     config: Config, data: Dataset, parent: Solver | None, progress: bool = False, begun: bool = False
 ) -> tuple[Solver, list[Problem]]:
@@ -90,6 +99,8 @@ def first_solver(
     added = extra_operators(data.train)
     if parent:
         config = inherit(config, parent.config)
+        if not (begun or config.teacher):
+            config = _with_needed_operators(config, data, progress)
     elif added and config.operators == DEFAULT_OPERATORS and not (begun and config.teacher):
         config = amended(config, operators=(*config.operators, *added))
         if progress:

@@ -197,7 +197,7 @@ def fit(
     progress: bool = True,
     checkpoint: Path | None = None,
     callbacks: Sequence[Callback] = (),
-    kind: type[Trainer] = Trainer,
+    kind: Callable[[Solver, int], Trainer] = Trainer,
 ) -> None:
     "Train a solver in place, and leave it with the weights of its best epoch on `valid`, or of its last."
     epochs = solver.config.epochs

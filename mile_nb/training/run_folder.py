@@ -88,6 +88,7 @@ class RunFolder:
         self.checkpoint = self.path / "checkpoint.safetensors"
         self.start = self.path / "origin" / "start"
         self.teacher = self.path / "origin" / "teacher"
+        self.heritage = self.path / "origin" / "heritage.json"
         self.rounds = self.path / "rounds.json"
         self.formulas = self.path / "formulas.csv"
         self._source: dict[str, Any] | None = None

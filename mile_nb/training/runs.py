@@ -8,8 +8,9 @@ __all__ = ['starting_solver', 'train']
 # %% ../../nbs/toolkit/training/runs.ipynb #a0f8916d
 import time
 import zlib
-from collections.abc import Mapping, Sequence
+from collections.abc import Callable, Mapping, Sequence
 from contextlib import nullcontext
+from functools import partial
 from pathlib import Path
 from typing import Any
 
@@ -23,7 +24,7 @@ from ..errors import ModelError
 from ..files import write_json
 from ..model.building import check_parts
 from ..model.config import Config
-from ..model.fingerprints import join_fingerprints
+from ..model.fingerprints import Fingerprint, join_fingerprints
 from ..model.leaks import all_seen, check_no_leak
 from ..model.losses import check_loss
 from ..model.storage import weights_checksum
@@ -38,12 +39,14 @@ from .callbacks import Callback, check_callbacks
 from .confidence import fit_ranking
 from .earlier_runs import complete_folder
 from .examples import report_skipped, training_problems, with_equations_only
-from .fine_tuning import fine_tuning_outcome, load_parent
 from .initialisation import first_solver
 from .loop import Trainer, fit
 from .processes import all_agree, make_accelerator
 from .run_folder import RunFolder, save_solver
 from .teachers import attach_teachers, load_teachers
+from .tuning.extension import load_parent
+from .tuning.rehearsal import RehearsingTrainer
+from .tuning.verdict import Heritage, against_parent, heritage_of, verdict_lines
 
 # %% ../../nbs/toolkit/training/runs.ipynb #790bc58b
 def _make_ready(solver: Solver, teachers: list[Solver], problems: list[Problem], data: Dataset, progress: bool) -> None:
@@ -55,10 +58,13 @@ def _make_ready(solver: Solver, teachers: list[Solver], problems: list[Problem],
         attach_teachers(solver, teachers, problems=problems, progress=progress)
 
 
-def starting_solver(config: Config, data: Dataset, progress: bool) -> tuple[Solver, list[Problem]]:
+def starting_solver(
+    config: Config, data: Dataset, progress: bool, parent: Solver | None = None
+) -> tuple[Solver, list[Problem]]:
     "The solver as it starts, new or from a trained model and with any teacher, and its training problems."
     teachers = load_teachers(config.teacher) if config.teacher else []
-    parent = load_parent(config.start_from) if config.start_from else None
+    if config.start_from and parent is None:
+        parent = load_parent(config.start_from)
     seen = []
     for source in [*teachers, parent] if parent else teachers:
         role = "the model to start from" if source is parent else "the teacher"
@@ -71,6 +77,17 @@ def starting_solver(config: Config, data: Dataset, progress: bool) -> tuple[Solv
     solver.trained_on = join_fingerprints([solver.trained_on, *seen])
     _make_ready(solver, teachers, problems=problems, data=data, progress=progress)
     return solver, problems
+
+
+def _begin(config: Config, data: Dataset, progress: bool) -> tuple[Solver, list[Problem], Heritage | None]:
+    "The start of a new run."
+    parent = load_parent(config.start_from) if config.start_from else None
+    solver, problems = starting_solver(config, data, progress, parent)
+    if parent is None:
+        return solver, problems, None
+    heritage = heritage_of(parent, data, story_count=config.rehearsal * len(problems) * config.epochs)
+    solver.trained_on = join_fingerprints([solver.trained_on, Fingerprint.of(heritage.stories)])
+    return solver, problems, heritage
 
 
 def _resumed_solver(run: RunFolder, data: Dataset, progress: bool) -> tuple[Solver, list[Problem]]:
@@ -92,6 +109,7 @@ _Rounds = list[dict[str, float]]
 def _learn(
     solver: Solver,
     problems: list[Problem],
+    stories: Sequence[Problem],
     valid: Sequence[Problem],
     run: RunFolder | None,
     progress: bool,
@@ -100,7 +118,7 @@ def _learn(
     "Train a solver in place, and give the rounds that came before its epochs."
     config = solver.config
     rounds: _Rounds = []
-    kind = Trainer
+    kind: Callable[[Solver, int], Trainer] = Trainer
     if not all(problem.formula for problem in problems):
         findings = find_formulas(solver, problems, valid=valid, run=run, progress=progress)
         rounds = findings.rounds
@@ -111,17 +129,26 @@ def _learn(
         if config.teacher:
             teachers = load_teachers(run.teacher if run and run.teacher.is_dir() else config.teacher)
             attach_teachers(solver, teachers, problems=problems, progress=progress)
+    if stories and kind is Trainer and not config.teacher:
+        count = min(len(stories), round(config.rehearsal * len(problems)))
+        kind = partial(RehearsingTrainer, stories=stories, count=count)
+        problems = [*problems, *stories[:count]]
     checkpoint = run.checkpoint if run else None
     fit(solver, problems, valid=valid, progress=progress, checkpoint=checkpoint, callbacks=callbacks, kind=kind)
     return rounds
 
 # %% ../../nbs/toolkit/training/runs.ipynb #1ca0bfda
-def _finish(solver: Solver, data: Dataset, run: RunFolder | None, seconds: float, rounds: _Rounds) -> None:
+def _finish(
+    solver: Solver, data: Dataset, run: RunFolder | None, seconds: float, rounds: _Rounds, heritage: Heritage | None
+) -> None:
     "Fit a trained solver's ranking and, given a folder, save it with its record. The run has taken `seconds` so far."
     started = time.perf_counter()
     evaluations = {}
     if valid := fit_ranking(solver, data):
         evaluations["valid"] = valid
+    changes = against_parent(solver, heritage, data) if heritage else {}
+    if heritage:
+        say("\n".join(verdict_lines(solver.history, len(data.valid), changes)))
     if run is None:
         return
     save_solver(solver, run.path)
@@ -131,6 +158,8 @@ def _finish(solver: Solver, data: Dataset, run: RunFolder | None, seconds: float
     record = run_record(solver, seconds, evaluations)
     if rounds:
         record["rounds"] = rounds
+    if changes:
+        record["against_parent"] = changes
     record["weights_checksum"] = weights_checksum(run.path)
     if solver.config.teacher:
         record["teacher_checksum"] = weights_checksum(run.teacher)
@@ -188,17 +217,21 @@ def train(
         with accelerator.main_process_first():
             if run and run.can_resume:
                 solver, problems = _resumed_solver(run, data, progress)
+                heritage = Heritage.load(run.heritage)
             else:
-                solver, problems = starting_solver(config, data, progress)
+                solver, problems, heritage = _begin(config, data, progress)
                 if run and is_main:
                     run.begin(solver, data)
+                    if heritage:
+                        heritage.save(run.heritage)
         seconds = time.perf_counter() - started
 
-        rounds = _learn(solver, problems, valid=data.valid, run=run, progress=progress, callbacks=callbacks)
-        if config.start_from and is_main:
-            say(fine_tuning_outcome(solver.history, len(data.valid)))
+        stories = heritage.stories if heritage else []
+        rounds = _learn(solver, problems, stories, valid=data.valid, run=run, progress=progress, callbacks=callbacks)
         seconds += solver.history[-1]["seconds"]  # which counts the epochs before an interruption too
         seconds += sum(entry["seconds"] for entry in rounds)
-        _finish(solver, data, run=run if is_main else None, seconds=seconds, rounds=rounds)
+        if not is_main:  # only the first process writes and speaks
+            run = heritage = None
+        _finish(solver, data, run=run, seconds=seconds, rounds=rounds, heritage=heritage)
     accelerator.wait_for_everyone()
     return solver

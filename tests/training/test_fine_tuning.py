@@ -13,8 +13,8 @@ from mile_nb.course.examples import BAKER, gold_of
 from mile_nb.data.batches import collate, prepare
 from mile_nb.encoders.recurrent import RecurrentEncoder
 from mile_nb.model.building import ENCODERS
-from mile_nb.training.fine_tuning import extend
 from mile_nb.training.runs import starting_solver
+from mile_nb.training.tuning.extension import extend
 
 CLASS = INPUTS / "class_excel.csv"
 
