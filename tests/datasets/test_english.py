@@ -4,6 +4,7 @@ import pytest
 
 from mile_nb import load_dataset
 from mile_nb.data.splits import wording
+from mile_nb.datasets.storybook.telling import tell
 
 
 @pytest.mark.parametrize(("name", "size"), [("mawps-cv", 1920), ("asdiv-a", 1217)])
@@ -15,14 +16,11 @@ def test_a_given_fold_holds_every_problem_and_tests_its_own(public_data, name, s
     assert all("-3-" in problem.id for problem in data.test)
 
 
-def wordings_of_real(problems):
-    return {wording(problem) for problem in problems if "varied" not in problem.id}
-
-
-def test_svamp_is_only_ever_a_test(public_data):
+def test_svamp_is_only_ever_a_test(public_data, monkeypatch):
+    monkeypatch.setattr("mile_nb.datasets.mixes.english.tell", lambda questions, count, rng: tell(questions, 300, rng))
     data = load_dataset("english")
     assert len(data.test) == 1000
     assert all(problem.answer is not None for problem in data.test)
     assert not any("chal" in problem.id for problem in (*data.train, *data.valid))
     assert not {problem.text for problem in data.test} & {problem.text for problem in data.train}
-    assert not wordings_of_real(data.valid) & wordings_of_real(data.train)
+    assert not set(map(wording, data.valid)) & set(map(wording, data.train))

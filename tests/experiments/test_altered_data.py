@@ -45,7 +45,8 @@ def test_a_removed_question_keeps_its_numbers(few):
 
 def test_enriching_leaves_the_test_part_alone(few):
     data = alter(few, "enriched")
-    assert len(data.train) == 1050
+    real = [*few.train, *few.valid]
+    assert data.train[: 6 * len(real)] == 6 * real and len(data.train) > 8 * len(real)
     assert data.valid == []
     assert data.test == few.test
     assert not set(data.train) & set(few.test)
@@ -54,8 +55,16 @@ def test_enriching_leaves_the_test_part_alone(few):
 def test_stories_join_the_training_part_alone(few):
     data = alter(few, "stories")
     assert (data.valid, data.test) == (few.valid, few.test)
-    assert sum(problem.id.startswith("story-") for problem in data.train) > len(few.train)
+    assert len(set(data.train) - set(few.train)) > len(few.train)
     assert not data.skipped()
+
+
+@pytest.mark.parametrize("name", ["borrowed", "own-things", "questions", "distractors"])
+def test_distractors_change_the_training_part_alone(few, name):
+    data = alter(few, name)
+    assert (data.valid, data.test) == (few.valid, few.test) and not data.skipped()
+    assert (len(data.train) > len(few.train)) == (name in ("questions", "distractors"))
+    assert any(problem.id.endswith("distracted") for problem in data.train) == (name != "questions")
 
 
 def test_the_reuse_set_has_problems_with_and_without_reuse():

@@ -8,21 +8,28 @@ import pytest
 import torch
 from helpers import DECODERS, INPUTS, tiny
 
-from mile_nb import Config, MileError, Problem, Solver, train
+from mile_nb import Config, MileError, Problem, Solver, ensemble, evaluate, train
 from mile_nb.course.examples import BAKER, gold_of
 from mile_nb.data.batches import collate, prepare
 from mile_nb.encoders.recurrent import RecurrentEncoder
+from mile_nb.formulas.operators import DEFAULT_OPERATORS, use_extra_operators
 from mile_nb.model.building import ENCODERS
+from mile_nb.ranking.calibration import Calibration, fit_calibration
+from mile_nb.scoring.results import read_result
 from mile_nb.training.runs import starting_solver
 from mile_nb.training.tuning.extension import extend
+from mile_nb.training.tuning.rehearsal import stories_to_rehearse
+from mile_nb.training.tuning.verdict import Heritage
 
 CLASS = INPUTS / "class_excel.csv"
+POEM = "Write me a poem about 3 cats and 4 dogs"
 
 
 def test_a_shipped_model_learns_a_file(mile):
     assert mile("train", "--data", CLASS, "--from", "en", "--out", "tuned")[0] == 0
     tuned, shipped = Solver.load("tuned"), Solver.load("en")
-    assert "zoë" in tuned.vocabulary.ids and "zoë" not in shipped.vocabulary.ids and tuned.calibration is None
+    assert "zoë" in tuned.vocabulary.ids and "zoë" not in shipped.vocabulary.ids
+    assert tuned.calibration == shipped.calibration and tuned.solve(POEM).guess
     assert tuned.solve("A train runs for 7 hours. How many minutes is that?").answer == 420
     assert tuned.solve(BAKER.text).answer == 27
 
@@ -124,3 +131,52 @@ def test_the_preset_best_brings_its_improvements(trained, few):
 def test_another_architecture_is_refused(setting, trained, few):
     with pytest.raises(MileError, match=f"keeps its {next(iter(setting))}"):
         train(Config(start_from=trained, **setting), data=few)
+
+
+@pytest.mark.parametrize("decoder", ["mile", "tree"])
+def test_a_file_may_bring_new_operators(decoder, few, tmp_path):
+    train(tiny(decoder=decoder), tmp_path, data=few, progress=False)
+    use_extra_operators(["max"])
+    rows = [Problem.from_text(f"Which is more, {count} or 70?", f"max({count},70)") for count in range(61, 69)]
+    data = replace(few, train=rows, valid=[], test=[])
+    tuned = train(Config(start_from=tmp_path, learning_rate=0.02, epochs=30), data=data, progress=False)
+    assert tuned.config.operators == (*DEFAULT_OPERATORS, "max")
+    assert "max" in tuned.solve(rows[0], beam=1).formula.operators
+
+
+def test_an_operator_that_a_trained_decoder_has_no_room_for_is_refused(few, tmp_path):
+    train(tiny(decoder="lstm"), tmp_path, data=few, progress=False)
+    with pytest.raises(MileError, match="no room for max"):
+        train(Config(start_from=tmp_path, operators=[*DEFAULT_OPERATORS, "max"]), data=few)
+
+
+def test_a_run_rehearses_and_gives_its_verdict_also_after_a_break(few, tmp_path, capsys):
+    data = replace(few, train=few.train[:20], valid=[], test=few.test[:12])
+    config = Config(start_from="en", epochs=2)
+    with pytest.raises(ZeroDivisionError):
+        train(config, tmp_path, data=data, progress=False, callbacks=[lambda event: 1 / 0])
+    heritage = Heritage.load(tmp_path / "origin" / "heritage.json")
+    assert 30 < len(heritage.stories) <= 40
+    tuned = train(config, tmp_path, data=data, progress=False)
+    assert all(story in tuned.trained_on for story in heritage.stories)
+    record = read_result(tmp_path / "result.json")["against_parent"]
+    assert record["test"]["parent"] == sum(evaluate(Solver.load("en"), data.test).correct)
+    assert record["test"]["tuned"] == sum(evaluate(tuned, data.test).correct)
+    assert record["own kinds"]["difference"]["value"] > -0.03
+    said = capsys.readouterr().err
+    assert "too few problems to tell" in said and "everyday problems: from" in said
+
+
+def test_a_parent_that_solves_no_stories_rehearses_none(trained):
+    assert stories_to_rehearse(Solver.load(trained), 100, held_out=[]) == []
+
+
+def test_an_ensemble_keeps_the_doubts_of_its_members():
+    both = ensemble(["en", "en"])
+    assert both.calibration == Solver.load("en").calibration and both.solve(POEM).confidence < 0.2
+
+
+def test_a_refitted_calibration_keeps_the_weight_of_a_sign_that_did_not_occur():
+    earlier = Calibration(1.0, 0.0, {"no question": -4.0})
+    refitted = fit_calibration([0.9] * 200, [True, False] * 100, [{"no question": 0.0}] * 200, earlier=earlier)
+    assert refitted.sign_weights == earlier.sign_weights and refitted(0.9) < 0.6
