@@ -11,6 +11,7 @@ import shutil
 from collections import Counter
 from collections.abc import Sequence
 from dataclasses import asdict, replace
+from fractions import Fraction
 from functools import partial
 
 import torch
@@ -19,16 +20,19 @@ from torch import Tensor
 from ..data.batches import collate, pad
 from ..data.problems import Problem
 from ..data.splits import Dataset
-from ..data.tokens import SPECIAL
+from ..data.tokens import SPECIAL, Vocabulary
 from ..decoders.sequence import SequenceDecoder
 from ..devices import device_of, to_host
 from ..encoders.recurrent import TokenEmbedding
-from ..model.config import Config, amended
+from ..model.building import build_network
+from ..model.config import Config, amended, stored_config
 from ..model.fingerprints import Fingerprint, join_fingerprints
 from ..model.leaks import all_seen
-from ..model.migrations import FORMER_MODELS
+from ..model.migrations import FORMER_MODELS, read_model_file
 from ..model.realignment import resized, word_orders
+from ..model.storage import SHIPPED
 from ..progress import say
+from ..ranking.calibration import Calibration
 from ..solver import Solver
 from .checkpoints import Checkpoint, read_checkpoint, write_checkpoint
 from .examples import prepare_all
@@ -37,11 +41,22 @@ from .run_folder import RunFolder
 from .teachers import load_teachers
 from .tuning.extension import ARCHITECTURE, load_parent
 
+# %% ../../nbs/toolkit/training/earlier_runs.ipynb #3e4cb5c1
+def replaced_model(name: str) -> Solver:
+    "The `en` or `zh` of release 8580db0, with random weights."
+    description = read_model_file(SHIPPED / "replaced" / f"{name}.json")
+    config = stored_config(description["config"])
+    vocabulary = Vocabulary(description["vocabulary"])
+    network = build_network(config, vocabulary, tuple(map(Fraction, description["constants"])))
+    solver = Solver(config, vocabulary, network, Calibration(**description["calibration"]))
+    solver.trained_on = Fingerprint.from_text(description["trained_on"])
+    return solver
+
 # %% ../../nbs/toolkit/training/earlier_runs.ipynb #ee762232
 def _with_parent(config: Config, start_from: str, weights: dict[str, Tensor]) -> tuple[Config, Solver]:
     if not any(name.startswith("verifier.") for name in weights):
         start_from = FORMER_MODELS.get(start_from, start_from)
-    parent = load_parent(start_from)
+    parent = replaced_model(start_from) if start_from in FORMER_MODELS else load_parent(start_from)
     inherited = [*ARCHITECTURE, "operators", "verify", "term_order", *{"beam", "vote"} - config.given]
     if config.decoder != parent.config.decoder:
         inherited.append("mutation")
@@ -49,13 +64,21 @@ def _with_parent(config: Config, start_from: str, weights: dict[str, Tensor]) ->
     return Config(**settings | {"start_from": start_from}), parent
 
 
-def _teacher_of(teacher: str, data: Dataset, parent: Solver | None) -> str:
+def _teachers_of(teacher: str, data: Dataset, parent: Solver | None) -> tuple[str | None, list[Solver]]:
+    "The name under which a teacher can be loaded today, if it can, and its members."
+    if teacher not in FORMER_MODELS:
+        return teacher, load_teachers(teacher)
     constants = {*data.constants, *(parent.network.decoder.actions.constants if parent else ())}
 
-    def misfits(model: str) -> int:
-        return len(constants ^ set(Solver.load(model).network.decoder.actions.constants))
+    def misfits(model: Solver) -> int:
+        return len(constants ^ set(model.network.decoder.actions.constants))
 
-    return min(FORMER_MODELS[teacher], teacher, key=misfits) if teacher in FORMER_MODELS else teacher
+    earlier = Solver.load(FORMER_MODELS[teacher])
+    later = replaced_model(teacher)
+    if misfits(earlier) <= misfits(later):
+        return FORMER_MODELS[teacher], [earlier]
+    say(f"the {teacher} that taught this run is no longer shipped: its last epochs learn from the labels alone")
+    return None, [later]
 
 
 def _as_begun(config: Config, data: Dataset, weights: dict[str, Tensor]) -> tuple[Solver, list[Problem], int]:
@@ -66,8 +89,8 @@ def _as_begun(config: Config, data: Dataset, weights: dict[str, Tensor]) -> tupl
         config, parent = _with_parent(config, config.start_from, weights)
         sources.append(parent)
     if config.teacher:
-        teacher = _teacher_of(config.teacher, data, parent)
-        sources += load_teachers(teacher)
+        teacher, members = _teachers_of(config.teacher, data, parent)
+        sources += members
         actions = sources[-1].network.decoder.actions  # which were the student's too
         config = amended(config, teacher=teacher, operators=actions.operators)
         data = replace(data, constants=actions.known_constants)

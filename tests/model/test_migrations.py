@@ -15,6 +15,7 @@ from mile_nb.model.config import stored_config
 from mile_nb.model.realignment import resized, word_orders
 from mile_nb.scoring.results import read_run
 from mile_nb.training.checkpoints import read_checkpoint
+from mile_nb.training.earlier_runs import replaced_model
 
 
 @pytest.mark.parametrize(
@@ -59,24 +60,42 @@ def as_format_1(folder, **settings):
     shutil.rmtree(folder / "origin")
 
 
+AS_IN_FORMAT_1 = {"mutation": "none", "dropout": 0.1, "token_dropout": 0.1, "smoothing": 0.0, "weight_decay": 0.1}
+AS_IN_FORMAT_1["rehearsal"] = 0
+
+
 def interrupt(config, folder, data):
     with pytest.raises(ZeroDivisionError):
         train(config, folder, data=data, progress=False, callbacks=[lambda event: 1 / 0])
 
 
-@pytest.mark.parametrize("model", ["en-1", "en", "zh-1"])
+@pytest.mark.parametrize("model", ["en-1", "zh-1"])
 @pytest.mark.parametrize("role", ["start_from", "teacher"])
 def test_a_run_of_format_1_goes_on_from_the_model_that_then_had_the_name(role, model, few, tmp_path):
     constants = Solver.load(model).network.decoder.actions.constants
     data = replace(few, train=few.train[:16], valid=[], test=[], constants=constants)
-    settings = {"mutation": "none", "dropout": 0.1, "token_dropout": 0.1, "smoothing": 0.0, "weight_decay": 0.1}
-    config = Config(preset="quick", epochs=2, **settings | {role: model})
+    config = Config(preset="quick", epochs=2, **AS_IN_FORMAT_1 | {role: model})
     interrupt(config, tmp_path, data)
     as_format_1(tmp_path, **{role: model[:2]})
 
     resumed = train(replace(config, **{role: model[:2]}), tmp_path, data=data, progress=False)
     unbroken = train(config, data=data, progress=False)
     assert resumed.config == unbroken.config
+    torch.testing.assert_close(resumed.network.state_dict(), unbroken.network.state_dict())
+
+
+@pytest.mark.parametrize(("role", "name"), [("start_from", "en"), ("start_from", "zh"), ("teacher", "en")])
+def test_a_run_of_format_1_goes_on_although_its_shipped_model_was_replaced(role, name, few, tmp_path, capsys):
+    replaced = replaced_model(name)
+    replaced.save(tmp_path / "model")
+    data = replace(few, train=few.train[:16], valid=[], test=[], constants=replaced.network.decoder.actions.constants)
+    config = Config(preset="quick", epochs=2, alpha=0, **AS_IN_FORMAT_1 | {role: tmp_path / "model"})
+    interrupt(config, tmp_path / "run", data)
+    as_format_1(tmp_path / "run", **{role: name})
+
+    resumed = train(replace(config, **{role: name}), tmp_path / "run", data=data, progress=False)
+    unbroken = train(config, data=data, progress=False)
+    assert ("no longer shipped" in capsys.readouterr().err) == (role == "teacher")
     torch.testing.assert_close(resumed.network.state_dict(), unbroken.network.state_dict())
 
 
