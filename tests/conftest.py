@@ -15,6 +15,7 @@ from mile_nb.formulas.operators import OPERATORS
 from mile_nb.model.building import DECODERS, ENCODERS
 from mile_nb.model.losses import LOSSES
 from mile_nb.model.plugins import LOADED_PLUGINS
+from mile_nb.solver import _shipped
 
 ROOT = Path(__file__).parent.parent
 
@@ -39,6 +40,7 @@ def fresh_globals():
         table.update(before)
     LOADED_PLUGINS.clear()
     read_equation.cache_clear()  # reading a story's equation is what adds its operators to the table
+    _shipped.cache_clear()  # and so does loading a model
 
 
 @pytest.fixture

@@ -154,3 +154,19 @@ def use_extra_operators(symbols: Iterable[str]) -> None:
 def is_extra_operator(symbol: str) -> bool:
     "Whether a symbol stands for one of these, and not for a reader's own operator."
     return symbol in EXTRA_OPERATORS and OPERATORS.get(symbol) is EXTRA_OPERATORS[symbol]
+
+# %% ../../nbs/toolkit/formulas/operators.ipynb #1bc6851a
+_TRIALS = {1: [["7/2"], ["9"], ["16/5"]], 2: [["12", "8"], ["7", "3"], ["30", "4"]]}
+
+
+def acts_as_extra_operator(symbol: str) -> bool:
+    "Whether the table's operator of this name behaves as our extra one does."
+    ours = EXTRA_OPERATORS.get(symbol)
+    theirs = OPERATORS.get(symbol)
+    if ours is None or theirs is None or (ours.arity, ours.commutative) != (theirs.arity, theirs.commutative):
+        return False
+    trials = [list(map(Fraction, operands)) for operands in _TRIALS[ours.arity]]
+    try:
+        return ours is theirs or all(ours.function(*each) == theirs.function(*each) for each in trials)
+    except (ArithmeticError, TypeError, ValueError):
+        return False

@@ -26,7 +26,7 @@ from ..data.tokens import Vocabulary
 from ..devices import enough_memory, to_host
 from ..errors import DataError, ModelError
 from ..files import file_checksum, make_folder, write_atomically
-from ..formulas.operators import OPERATORS, is_extra_operator, use_extra_operators
+from ..formulas.operators import OPERATORS, acts_as_extra_operator, is_extra_operator, use_extra_operators
 from ..formulas.terms import Unknown
 from .building import DECODERS, ENCODERS, build_network, pretrained_names
 from .config import Config, amended, stored_config
@@ -136,11 +136,12 @@ def _check_registered(description: dict[str, Any]) -> None:
         if name not in registered:
             raise missing_part(kind, name, plugins)
     for operator in description["operators"]:
+        symbol = operator["symbol"]
         if operator.get("built_in"):
-            use_extra_operators([operator["symbol"]])
-        if operator.get("built_in") and not is_extra_operator(operator["symbol"]):
-            raise ModelError(f"the model needs the package's own {operator['symbol']}: register yours by another name")
-        if operator["symbol"] not in OPERATORS or _describe(operator["symbol"]) != operator:
+            use_extra_operators([symbol])
+            if not acts_as_extra_operator(symbol):
+                raise ModelError(f"the model needs the package's own {symbol}: register yours by another name")
+        elif symbol not in OPERATORS or _describe(symbol) != operator:
             raise missing_part("operator", operator, plugins)
 
 
