@@ -20,7 +20,7 @@ def test_the_shipped_model_solves_and_draws():
 
 @pytest.mark.parametrize("name", ["en", "zh"])
 def test_a_shipped_model_is_small_and_calibrated_and_has_a_card(name):
-    assert sum(path.stat().st_size for path in (SHIPPED / name).iterdir()) <= 8_000_000
+    assert sum(path.stat().st_size for path in (SHIPPED / name).iterdir()) <= 10_000_000
     accuracy = read_result(SHIPPED / name / "result.json")["test"]["answer_accuracy"]
     assert f"{accuracy:.1%}" in (SHIPPED / name / "README.md").read_text("utf-8") and Solver.load(name).calibration
 

@@ -167,6 +167,14 @@ def test_a_run_rehearses_and_gives_its_verdict_also_after_a_break(few, tmp_path,
     assert "too few problems to tell" in said and "everyday problems: from" in said
 
 
+def test_a_rehearsed_formula_is_the_parents_own_even_for_bare_arithmetic(monkeypatch):
+    story = Problem.from_text("What is 24 times 6?", "24*6")
+    monkeypatch.setattr("mile_nb.training.tuning.rehearsal.tell", lambda questions, count, rng: [story] * count)
+    parent = Solver.load("en")
+    (rehearsed,) = stories_to_rehearse(parent, 1, held_out=[])
+    assert parent.solve(story).computed and not parent.solve(rehearsed).computed
+
+
 def test_a_parent_that_solves_no_stories_rehearses_none(trained):
     assert stories_to_rehearse(Solver.load(trained), 100, held_out=[]) == []
 

@@ -27,7 +27,8 @@ _MOST_STORIES = 4000
 
 
 def _solved(parent: Solver, stories: Sequence[Problem]) -> list[Problem]:
-    solutions = parent.solve(stories, beam=1)
+    for_model = [replace(story, for_model=True) for story in stories]  # bare arithmetic is not computed for it
+    solutions = parent.solve(for_model, beam=1)
     return [replace(each.problem, formula=each.formula) for each in solutions if right_answer(each)]
 
 
