@@ -3796,6 +3796,8 @@ d = { 'settings': {'branch': 'main', 'doc_baseurl': '/', 'doc_host': '', 'git_ur
                                                                                                                   'mile_nb/training/tuning/rehearsal.py'),
                                                    'mile_nb.training.tuning.rehearsal._solved': ( 'toolkit/training/tuning/rehearsal.html#_solved',
                                                                                                   'mile_nb/training/tuning/rehearsal.py'),
+                                                   'mile_nb.training.tuning.rehearsal.stories_per_epoch': ( 'toolkit/training/tuning/rehearsal.html#stories_per_epoch',
+                                                                                                            'mile_nb/training/tuning/rehearsal.py'),
                                                    'mile_nb.training.tuning.rehearsal.stories_to_rehearse': ( 'toolkit/training/tuning/rehearsal.html#stories_to_rehearse',
                                                                                                               'mile_nb/training/tuning/rehearsal.py')},
             'mile_nb.training.tuning.verdict': { 'mile_nb.training.tuning.verdict.Heritage': ( 'toolkit/training/tuning/verdict.html#heritage',

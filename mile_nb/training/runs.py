@@ -45,7 +45,7 @@ from .processes import all_agree, make_accelerator
 from .run_folder import RunFolder, save_solver
 from .teachers import attach_teachers, load_teachers
 from .tuning.extension import load_parent
-from .tuning.rehearsal import RehearsingTrainer
+from .tuning.rehearsal import RehearsingTrainer, stories_per_epoch
 from .tuning.verdict import Heritage, against_parent, heritage_of, verdict_lines
 
 # %% ../../nbs/toolkit/training/runs.ipynb #790bc58b
@@ -85,7 +85,7 @@ def _begin(config: Config, data: Dataset, progress: bool) -> tuple[Solver, list[
     solver, problems = starting_solver(config, data, progress, parent)
     if parent is None:
         return solver, problems, None
-    heritage = heritage_of(parent, data, story_count=config.rehearsal * len(problems) * config.epochs)
+    heritage = heritage_of(parent, data, story_count=stories_per_epoch(config.rehearsal, len(problems)) * config.epochs)
     solver.trained_on = join_fingerprints([solver.trained_on, Fingerprint.of(heritage.stories)])
     return solver, problems, heritage
 
@@ -130,7 +130,7 @@ def _learn(
             teachers = load_teachers(run.teacher if run and run.teacher.is_dir() else config.teacher)
             attach_teachers(solver, teachers, problems=problems, progress=progress)
     if stories and kind is Trainer and not config.teacher:
-        count = min(len(stories), round(config.rehearsal * len(problems)))
+        count = min(len(stories), stories_per_epoch(config.rehearsal, len(problems)))
         kind = partial(RehearsingTrainer, stories=stories, count=count)
         problems = [*problems, *stories[:count]]
     checkpoint = run.checkpoint if run else None

@@ -156,7 +156,7 @@ def test_a_run_rehearses_and_gives_its_verdict_also_after_a_break(few, tmp_path,
     with pytest.raises(ZeroDivisionError):
         train(config, tmp_path, data=data, progress=False, callbacks=[lambda event: 1 / 0])
     heritage = Heritage.load(tmp_path / "origin" / "heritage.json")
-    assert 30 < len(heritage.stories) <= 40
+    assert 60 < len(heritage.stories) <= 80
     tuned = train(config, tmp_path, data=data, progress=False)
     assert all(story in tuned.trained_on for story in heritage.stories)
     record = read_result(tmp_path / "result.json")["against_parent"]

@@ -47,6 +47,14 @@ def stories_to_rehearse(parent: Solver, count: int, held_out: Sequence[Problem])
     return without_twins(stories, held_out)[:count]
 
 # %% ../../../nbs/toolkit/training/tuning/rehearsal.ipynb #812b0d22
+_FEWEST_STORIES = 40  # with fewer, a few rows of a file decide each step, and the model forgets
+
+
+def stories_per_epoch(rehearsal: float, problem_count: int) -> int:
+    "How many stories an epoch has beside so many problems."
+    return max(_FEWEST_STORIES, round(rehearsal * problem_count)) if rehearsal else 0
+
+
 class RehearsingTrainer(Trainer):
     "A trainer that replaces the last `count` examples of each epoch with a fresh draw of stories."
 

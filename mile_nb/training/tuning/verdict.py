@@ -6,7 +6,6 @@
 __all__ = []
 
 # %% ../../../nbs/toolkit/training/tuning/verdict.ipynb #e3df09f6
-import math
 from collections.abc import Sequence
 from dataclasses import asdict, dataclass
 from pathlib import Path
@@ -53,11 +52,11 @@ def _parts(data: Dataset, own_kinds: Sequence[Problem]) -> dict[str, Sequence[Pr
     return {name: problems for name, problems in parts.items() if any(each.answers for each in problems)}
 
 
-def heritage_of(parent: Solver, data: Dataset, story_count: float) -> Heritage:
+def heritage_of(parent: Solver, data: Dataset, story_count: int) -> Heritage:
     "Let the parent solve the test part, its own kinds, and about so many stories."
     language = parent.vocabulary.language
     written = [*written_problems(language, "valid")[::2], *written_problems(language, "everyday")[::2]]
-    stories = stories_to_rehearse(parent, math.ceil(story_count), held_out=[*data.valid, *data.test, *written])
+    stories = stories_to_rehearse(parent, story_count, held_out=[*data.valid, *data.test, *written])
     own_kinds = [problem for problem in written if problem.answers] if stories else []
     right = {name: right_ids(evaluate(parent, problems)) for name, problems in _parts(data, own_kinds).items()}
     return Heritage(stories, own_kinds, right)
