@@ -2066,6 +2066,8 @@ d = { 'settings': {'branch': 'main', 'doc_baseurl': '/', 'doc_host': '', 'git_ur
                                                                                       'mile_nb/experiments/verdicts.py')},
             'mile_nb.explain.panels': { 'mile_nb.explain.panels._bar': ('toolkit/explain/panels.html#_bar', 'mile_nb/explain/panels.py'),
                                         'mile_nb.explain.panels._beam': ('toolkit/explain/panels.html#_beam', 'mile_nb/explain/panels.py'),
+                                        'mile_nb.explain.panels._chip_of_many': ( 'toolkit/explain/panels.html#_chip_of_many',
+                                                                                  'mile_nb/explain/panels.py'),
                                         'mile_nb.explain.panels._choices': ( 'toolkit/explain/panels.html#_choices',
                                                                              'mile_nb/explain/panels.py'),
                                         'mile_nb.explain.panels._gate': ('toolkit/explain/panels.html#_gate', 'mile_nb/explain/panels.py'),

@@ -9,6 +9,7 @@ __all__ = ['chip', 'panel', 'grid', 'values_of', 'step_panels']
 from collections.abc import Sequence
 from contextlib import suppress
 from fractions import Fraction
+from itertools import groupby
 
 from ..data.batches import Example
 from ..errors import FormulaError
@@ -98,6 +99,11 @@ def _choices(step: Step, values: dict[str, str]) -> str:
     return panel("probabilities at this step", grid(rows))
 
 # %% ../../nbs/toolkit/explain/panels.ipynb #cd3a2921
+def _chip_of_many(names: Sequence[str]) -> str:
+    "Actions of one kind in a single chip, which keeps a page with many steps small."
+    return f"<span style='background:{tint(COLOURS[kind_of(names[0])])}'>{as_text(', '.join(names))}</span>"
+
+
 def _pool(step: Step, values: dict[str, str]) -> str:
     constants = [name for name in step.pool if kind_of(name) in ("constant", "unknown")]
     rows = []
@@ -112,7 +118,7 @@ def _pool(step: Step, values: dict[str, str]) -> str:
     if step.terms and newest not in step.pool:
         rows.append((chip(newest, values.get(newest, "")), "new"))
 
-    chips = " ".join(chip(name) for name in constants)
+    chips = " ".join(_chip_of_many(list(names)) for _, names in groupby(constants, key=kind_of))
     title = "the memory pool, and attention on it" if step.pool_attention else "the memory pool"
     return panel(title, f"<div style='max-width:230px;margin-bottom:3px'>{chips}</div>{grid(rows)}")
 

@@ -162,7 +162,7 @@ def test_a_run_rehearses_and_gives_its_verdict_also_after_a_break(few, tmp_path,
     record = read_result(tmp_path / "result.json")["against_parent"]
     assert record["test"]["parent"] == sum(evaluate(Solver.load("en"), data.test).correct)
     assert record["test"]["tuned"] == sum(evaluate(tuned, data.test).correct)
-    assert record["own kinds"]["difference"]["value"] > -0.03
+    assert record["own kinds"]["tuned"] == sum(evaluate(tuned, heritage.own_kinds).correct)
     said = capsys.readouterr().err
     assert "too few problems to tell" in said and "everyday problems: from" in said
 
