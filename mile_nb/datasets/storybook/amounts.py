@@ -42,7 +42,7 @@ def read_equation(equation: str) -> tuple[Formula, list[str]]:
 
 # %% ../../../nbs/toolkit/datasets/storybook/amounts.ipynb #7f0b3c79
 _Step = tuple[Callable[..., Any], list[Any], str]  # a function, its operands' names or values, and the result's name
-_QUICK = {"^": pow, "==": OPERATORS["-"].function, ";": max}
+_QUICK: dict[str, Callable[..., Any]] = {"^": pow, "==": OPERATORS["-"].function, ";": max}
 
 
 @cache

@@ -64,7 +64,7 @@ def heritage_of(parent: Solver, data: Dataset, story_count: int) -> Heritage:
 
 def against_parent(solver: Solver, heritage: Heritage, data: Dataset) -> dict[str, dict[str, Any]]:
     "For each set, how many problems both models get right, and their paired difference."
-    record = {}
+    record: dict[str, dict[str, Any]] = {}
     for name, problems in _parts(data, heritage.own_kinds).items():
         before = heritage.right[name]
         after = right_ids(evaluate(solver, problems))
