@@ -970,6 +970,8 @@ d = { 'settings': {'branch': 'main', 'doc_baseurl': '/', 'doc_host': '', 'git_ur
                                                                                          'mile_nb/datasets/alterations.py'),
                                               'mile_nb.datasets.alterations._change_parts': ( 'toolkit/datasets/alterations.html#_change_parts',
                                                                                               'mile_nb/datasets/alterations.py'),
+                                              'mile_nb.datasets.alterations._enriched': ( 'toolkit/datasets/alterations.html#_enriched',
+                                                                                          'mile_nb/datasets/alterations.py'),
                                               'mile_nb.datasets.alterations._replace_words': ( 'toolkit/datasets/alterations.html#_replace_words',
                                                                                                'mile_nb/datasets/alterations.py'),
                                               'mile_nb.datasets.alterations._repointed': ( 'toolkit/datasets/alterations.html#_repointed',

@@ -17,7 +17,7 @@ from ..data.characters import language
 from ..data.fields import MAX_NUMBERS
 from ..data.numbers import Number
 from ..data.problems import Problem
-from ..data.splits import Dataset, hold_out
+from ..data.splits import Dataset, hold_out, needed_constants
 from ..data.tokens import Token, Vocabulary
 from .hiding import hide_equations
 from .mixes.distractors import about_own_things, borrowing_from, distracted
@@ -145,6 +145,12 @@ def _stories_for(data: Dataset, count: int, topic: str = "") -> list[Problem]:
 def _with_stories(data: Dataset) -> Dataset:
     return replace(data, train=list(data.train) * 6 + _stories_for(data, 5 * len(data.train)))
 
+
+def _enriched(data: Dataset) -> Dataset:
+    needed = needed_constants(data.train, least=3)
+    constants = tuple(value for value in data.constants if value in needed)  # none for defective labels alone
+    return _with_stories(replace(data, train=[*data.train, *data.valid], valid=[], constants=constants))
+
 # %% ../../nbs/toolkit/datasets/alterations.ipynb #1d9cad15
 def _with_distractors(data: Dataset, name: str) -> Dataset:
     distractors = []
@@ -168,7 +174,7 @@ def alter(data: Dataset, name: str) -> Dataset:
     if new_name.changes_split:
         altered = _test_on_hardest(data, new_name.hardest_by, new_name.test_share)
     elif name == "enriched":
-        altered = _with_stories(replace(data, train=[*data.train, *data.valid], valid=[]))
+        altered = _enriched(data)
     elif name in WITH_DISTRACTORS:
         altered = _with_distractors(data, name)
     elif name.startswith("equations-"):

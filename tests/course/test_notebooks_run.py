@@ -80,7 +80,7 @@ def test_a_page_runs_and_each_exercise_fails_blank_and_passes_solved(path, cours
         assert printed(solved).startswith("✓"), printed(solved)
     if path.stem == "19_your_own_problems":  # its model outlives the kernel, and has learned what the text says
         tuned = Solver.load(course / "lessons/runs/tuned-1")
-        assert tuned.solve("A goose weighs 7 pounds. How many ounces is that?").answer == 112
+        assert tuned.solve("A goose weighs 7 kilos. How many pounds is that?").answer == 15.4
 
 
 @pytest.fixture(scope="session")

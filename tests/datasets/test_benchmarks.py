@@ -42,9 +42,10 @@ def test_a_run_adds_the_operators_that_it_needs_and_its_model_opens_anywhere(mil
         Solver.load("run")
 
 
-def test_fine_tuning_passes_over_the_problems_that_need_another_operator(mile):
+def test_a_tuned_sequence_decoder_passes_over_the_problems_that_need_another_operator(mile):
     Path("own.csv").write_text(DIVISORS)
-    status, _, said = mile("train", "--data", "own.csv", "--from", "en", "--epochs", "1", "--out", "run")
+    assert mile("train", "--data", "starter", "--decoder", "lstm", *TINY, "--out", "parent")[0] == 0
+    status, _, said = mile("train", "--data", "own.csv", "--from", "parent", "--epochs", "1", "--out", "run")
     assert (status, "skipped 1 problems that need gcd" in said) == (0, True)
 
 
