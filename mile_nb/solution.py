@@ -15,6 +15,7 @@ from typing import Any
 from .data.numbers import Number
 from .data.problems import Problem
 from .data.times.answers import as_clock, asks_for_time
+from .data.times.parts import has_times
 from .decoders.search import Candidate
 from .errors import DataError
 from .explain.stepper import Explanation
@@ -142,8 +143,7 @@ class Solution:
     @property
     def time(self) -> str | None:
         "The answer as a clock shows it, if the question asks for a time of day."
-        has_times = any(number.kind == "time" for number in self.problem.numbers)
-        if has_times and len(self.answers) == 1 and asks_for_time(self.problem.text):
+        if has_times(self.problem) and len(self.answers) == 1 and asks_for_time(self.problem.text):
             return as_clock(self.candidates[0].value)
         return None
 

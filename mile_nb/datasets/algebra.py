@@ -22,6 +22,7 @@ from mile_nb.datasets.mixing import unrelated
 from mile_nb.datasets.standard_form import in_standard_form
 from mile_nb.datasets.storybook.questions import all_questions
 from mile_nb.datasets.storybook.telling import tell
+from mile_nb.formulas.equations.spelling import as_equations
 from mile_nb.formulas.values import CONSTANTS
 from mile_nb.readers.labels import point_at_percents
 
@@ -39,11 +40,6 @@ def _read(file: str, reader: _Reader, constants: Sequence[Fraction]) -> list[Pro
         problems.append(replace(in_standard_form(problem, constants), id=name, for_model=True))
     return problems
 
-
-def _as_equations(label: str) -> str:
-    "A label that keeps its unknown. Otherwise `x=3+4` would be read as plain arithmetic."
-    return re.sub(r"^[a-z](?==)|(?<==)[a-z]$", r"(\g<0>)", label)
-
 # %% ../../nbs/toolkit/datasets/algebra.ipynb #04426d0e
 def _constants(more: str) -> tuple[Fraction, ...]:
     return (*CONSTANTS, *map(Fraction, more.split()))
@@ -54,7 +50,7 @@ _HMWP_CONSTANTS = _constants("0 0.5 3 3.14 4 5 6 7 10 60 1000 10000")
 
 def _chinese_problem(text: str, equations: str, key: list[Any]) -> Problem:
     text = re.sub(r"(?<=[^ -~]) +| +(?=[^ -~])", "", text)
-    return Problem.from_text(text, _as_equations(equations), key, words=False)
+    return Problem.from_text(text, as_equations(equations), key, words=False)
 
 # %% ../../nbs/toolkit/datasets/algebra.ipynb #be5737d2
 def hmwp() -> Dataset:
@@ -72,7 +68,7 @@ _VALUE = re.compile(r"\d+(?:\.\d+)?")
 def _english_problem(text: str, equations: str, key: list[Any]) -> Problem:
     text = text.replace("-LRB-", "(").replace("-RRB-", ")")
     values = {number.value for number in find_numbers(text)}
-    equations = _as_equations(equations)
+    equations = as_equations(equations)
 
     def as_percent(value: re.Match[str]) -> str:
         is_meant = Fraction(value[0]) not in values and Fraction(value[0]) / 100 in values

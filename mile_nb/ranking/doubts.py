@@ -13,11 +13,13 @@ from collections.abc import Sequence
 from ..data.batches import Example
 from ..data.characters import language
 from ..data.problems import Problem, constants_in
+from ..data.times.parts import has_times
 from ..data.unread import reading_doubts
 from ..decoders.search import Candidate
 from ..formulas.operators import NO_ANSWER
 from .facts import missing_fact
 from .questions import asks_several
+from .ranker import count_decoders
 from .signs import unknown_share
 
 # %% ../../nbs/toolkit/ranking/doubts.ipynb #b1d94f16
@@ -36,7 +38,7 @@ def text_doubts(example: Example) -> tuple[str, ...]:
         doubts.append(f"the model reads {_LANGUAGES[own_language]}, and the text is in another language")
     elif unknown_share(example) > 0.5:
         doubts.append(f"most words are unknown to the model, which reads {_LANGUAGES[own_language]}")
-    if "<time>" not in example.vocabulary.ids and any(number.kind == "time" for number in example.problem.numbers):
+    if "<time>" not in example.vocabulary.ids and has_times(example.problem):
         doubts.append("the model has not trained on times of day")
     comma = _DECIMAL_COMMA.search(text)
     if comma and own_language == "en":
@@ -57,8 +59,7 @@ def without_refusals(candidates: Sequence[Candidate]) -> tuple[list[Candidate], 
             probability += math.exp(candidate.log_probability)
         else:
             answering.append(candidate)
-    decoders = len({candidate.decoder for candidate in candidates})
-    return answering, (LACKS_A_FACT,) if probability > _LIKELY_GAP * decoders else ()
+    return answering, (LACKS_A_FACT,) if probability > _LIKELY_GAP * count_decoders(candidates) else ()
 
 # %% ../../nbs/toolkit/ranking/doubts.ipynb #e6dfb936
 SURE = 0.5  # below this confidence, an answer is a guess

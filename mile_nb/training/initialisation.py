@@ -107,7 +107,7 @@ def first_solver(
             say(f"added as operators, since equations use them: {', '.join(added)}")
     config = amended(config, data=data.name, fold=data.fold)
 
-    can_gain_operators = not begun and (parent is None or config.decoder in ("mile", "tree"))
+    can_gain_operators = not begun and (parent is None or can_gain(config, "=="))
     unknowns = needed_unknowns(data) if can_gain_operators or "==" in config.operators else []
     if unknowns:
         config = amended(config, operators=tuple(dict.fromkeys([*config.operators, *EQUATION_OPERATORS])))

@@ -146,14 +146,15 @@ def _finish(
     evaluations = {}
     if valid := fit_ranking(solver, data):
         evaluations["valid"] = valid
-    changes = against_parent(solver, heritage, data) if heritage else {}
+    if run:
+        save_solver(solver, run.path)
+    if (run or heritage) and any(problem.answer is not None for problem in data.test):
+        evaluations["test"] = evaluate(solver, data.test)
+    changes = against_parent(solver, heritage, evaluations.get("test")) if heritage else {}
     if heritage:
         say("\n".join(verdict_lines(solver.history, len(data.valid), changes)))
     if run is None:
         return
-    save_solver(solver, run.path)
-    if any(problem.answer is not None for problem in data.test):
-        evaluations["test"] = evaluate(solver, data.test)
     seconds += time.perf_counter() - started
     record = run_record(solver, seconds, evaluations)
     if rounds:

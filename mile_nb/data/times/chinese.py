@@ -11,7 +11,7 @@ from collections.abc import Iterator
 from fractions import Fraction
 
 from ..number_words import chinese_numeral
-from .mentions import WITH_COLON, Mention, is_clock_reading
+from .mentions import WITH_COLON, Mention, colon_mention, is_clock_reading
 
 # %% ../../../nbs/toolkit/data/times/chinese.ipynb #1450ca93
 _ONES = "[一二三四五六七八九]"
@@ -28,7 +28,6 @@ _CANDIDATE = re.compile(
       | (?P<sharp> 钟 | 整 ) )?""",
     re.VERBOSE,
 )
-_WITH_COLON = re.compile(WITH_COLON)
 _SHARES = {"半": 30, "一刻": 15, "1刻": 15, "三刻": 45, "3刻": 45}
 _MARKER = re.compile(
     r"(?:(?P<am>凌晨)|(?P<morning>上午|早[上晨间]?|清晨)|(?P<midday>[中正]午)|(?P<pm>下午|午后|傍晚|黄昏)"
@@ -93,10 +92,10 @@ def _minutes(match: re.Match[str]) -> int:
 
 def chinese_mentions(text: str) -> Iterator[Mention]:
     "The times that a text in lower case may state in Chinese. They may overlap."
-    for match in _WITH_COLON.finditer(text):
+    for match in WITH_COLON.finditer(text):
         part = _part_of_day(text, match.start())
         if part or is_clock_reading(match):
-            yield Mention(int(match["hour"]) + Fraction(int(match["minute"]), 60), *match.span(), part)
+            yield colon_mention(match, part)
     for match in _CANDIDATE.finditer(text):
         part = _part_of_day(text, match.start())
         is_sure = _sureness(match, part)

@@ -11,7 +11,7 @@ from collections.abc import Iterator
 from fractions import Fraction
 
 from ..number_words import english_whole
-from .mentions import RATIO_WORD, WITH_COLON, Mention, is_clock_reading
+from .mentions import RATIO_WORD, WITH_COLON, Mention, colon_mention, is_clock_reading
 
 # %% ../../../nbs/toolkit/data/times/english.ipynb #9e08ee22
 _ONES = "one|two|three|four|five|six|seven|eight|nine"
@@ -30,7 +30,6 @@ _OFFSET = re.compile(
     rf"(?<![\w.:/$])(?P<count>half|(?:a )?quarter|{_MINUTES}|{_ONES}|[1-5]?\d)(?P<unit> minutes?)?"
     r"[- ](?P<link>past|after|to|before)[- ]$"
 )
-_WITH_COLON = re.compile(WITH_COLON)
 
 _PARTS = {"morning": "am", "afternoon": "pm", "evening": "pm", "night": "night", "tonight": "night"}
 _PARTS |= {"a": "am", "p": "pm", "noon": "midday", "midday": "midday", "midnight": "night"}
@@ -115,10 +114,10 @@ def _mention(match: re.Match[str], offset: re.Match[str] | None) -> Mention | No
 
 def english_mentions(text: str) -> Iterator[Mention]:
     "The times that a text in lower case may state in English. They may overlap."
-    for match in _WITH_COLON.finditer(text):
+    for match in WITH_COLON.finditer(text):
         part = _part_of_day(text, *match.span())
         if _SURE_MARKER.match(text, match.end()) or is_clock_reading(match):
-            yield Mention(int(match["hour"]) + Fraction(int(match["minute"]), 60), *match.span(), part)
+            yield colon_mention(match, part)
     for candidate in _CANDIDATE.finditer(text):
         offset = None
         if text[: candidate.start() - 1].endswith(("past", "after", "to", "before")):

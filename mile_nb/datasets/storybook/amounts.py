@@ -16,6 +16,7 @@ from typing import Any
 from mile_nb.data.problems import constants_in
 from mile_nb.datasets.storybook.slots import Slots, quick_value
 from mile_nb.errors import DataError
+from mile_nb.formulas.equations.spelling import as_equations
 from mile_nb.formulas.formula import Formula
 from mile_nb.formulas.operators import OPERATORS, use_extra_operators
 from mile_nb.formulas.terms import Constant, Num, Ref
@@ -37,8 +38,7 @@ def read_equation(equation: str) -> tuple[Formula, list[str]]:
     letters = list(dict.fromkeys(_LETTER.findall(equation)))
     stand_ins = [Fraction(_FIRST_STAND_IN + place) for place in range(len(letters))]
     in_digits = with_numbers(equation.lstrip("~±"), dict(zip(letters, stand_ins, strict=True)))
-    in_digits = re.sub(r"^[xy](?==)|(?<==)[xy]$", r"(\g<0>)", in_digits)  # or x=3+4 would be plain arithmetic
-    return Formula.from_infix(in_digits, stand_ins), letters
+    return Formula.from_infix(as_equations(in_digits), stand_ins), letters
 
 # %% ../../../nbs/toolkit/datasets/storybook/amounts.ipynb #7f0b3c79
 _Step = tuple[Callable[..., Any], list[Any], str]  # a function, its operands' names or values, and the result's name

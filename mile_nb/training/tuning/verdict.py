@@ -19,7 +19,7 @@ from mile_nb.files import read_versioned, write_json
 from mile_nb.model.migrations import RUN_FORMAT
 from mile_nb.model.stored_problems import read_problem, write_problem
 from mile_nb.scoring.comparison import Difference, paired_difference
-from mile_nb.scoring.evaluation import evaluate
+from mile_nb.scoring.evaluation import Evaluation, evaluate
 from mile_nb.scoring.results import right_ids
 from mile_nb.solver import Solver
 from mile_nb.training.loop import best_epoch
@@ -47,29 +47,30 @@ class Heritage:
         return cls(stories, own_kinds, record["right"])
 
 # %% ../../../nbs/toolkit/training/tuning/verdict.ipynb #8868d483
-def _parts(data: Dataset, own_kinds: Sequence[Problem]) -> dict[str, Sequence[Problem]]:
-    parts = {"test": data.test, "own kinds": own_kinds}
-    return {name: problems for name, problems in parts.items() if any(each.answers for each in problems)}
-
-
 def heritage_of(parent: Solver, data: Dataset, story_count: int) -> Heritage:
     "Let the parent solve the test part, its own kinds, and about so many stories."
     language = parent.vocabulary.language
     written = [*written_problems(language, "valid")[::2], *written_problems(language, "everyday")[::2]]
     stories = stories_to_rehearse(parent, story_count, held_out=[*data.valid, *data.test, *written])
     own_kinds = [problem for problem in written if problem.answers] if stories else []
-    right = {name: right_ids(evaluate(parent, problems)) for name, problems in _parts(data, own_kinds).items()}
+    right = {}
+    for name, problems in {"test": data.test, "own kinds": own_kinds}.items():
+        if any(problem.answers for problem in problems):
+            right[name] = right_ids(evaluate(parent, problems))
     return Heritage(stories, own_kinds, right)
 
 
-def against_parent(solver: Solver, heritage: Heritage, data: Dataset) -> dict[str, dict[str, Any]]:
-    "For each set, how many problems both models get right, and their paired difference."
+def against_parent(solver: Solver, heritage: Heritage, test: Evaluation | None) -> dict[str, dict[str, Any]]:
+    "For each set, how many problems both models get right, and their paired difference. `test` is the solver's."
+    evaluations = {"test": test} if test else {}
+    if heritage.own_kinds:
+        evaluations["own kinds"] = evaluate(solver, heritage.own_kinds)
     record: dict[str, dict[str, Any]] = {}
-    for name, problems in _parts(data, heritage.own_kinds).items():
+    for name, evaluation in evaluations.items():
         before = heritage.right[name]
-        after = right_ids(evaluate(solver, problems))
-        difference = paired_difference(after, before, total=len(problems))
-        record[name] = {"total": len(problems), "parent": len(before), "tuned": len(after)}
+        after = right_ids(evaluation)
+        difference = paired_difference(after, before, total=evaluation.total)
+        record[name] = {"total": evaluation.total, "parent": len(before), "tuned": len(after)}
         record[name]["difference"] = asdict(difference)
     return record
 
