@@ -138,7 +138,7 @@ def _value_chain(value: Fraction, numbers: Sequence[Fraction], constants: Collec
     return _Chain("", leaf=Constant(value))
 
 # %% ../../nbs/toolkit/datasets/standard_form.ipynb #0902d45e
-def in_standard_form(problem: Problem, constants: Collection[Fraction]) -> Problem:
+def in_standard_form(problem: Problem, constants: Collection[Fraction], keep_names: bool = False) -> Problem:
     "A problem whose equations have the standard form, and need no value but these constants if one step can see to it."
     formula = problem.formula
     if formula is None or problem.defect or not formula.unknowns:
@@ -156,7 +156,8 @@ def in_standard_form(problem: Problem, constants: Collection[Fraction]) -> Probl
     def disorder(system: _Chain) -> list[object]:
         return [(equation.places, equation.rank) for equation in _members(system, ";")[0]]
 
-    systems = map(renamed, permutations(UNKNOWNS[: len(formula.unknowns)]))
+    names = UNKNOWNS[: len(formula.unknowns)]
+    systems = map(renamed, [names] if keep_names else permutations(names))
     builder = TermBuilder(numbers)
     result = _write(min(systems, key=disorder), builder)
     return replace(problem, formula=Formula(*builder.finish(result)))

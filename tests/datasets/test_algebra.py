@@ -63,3 +63,9 @@ def test_the_wide_mix_adds_no_twin_of_a_problem_that_it_is_scored_on(public_data
         return frozenset(number.value for number in problem.numbers), frozenset(problem.answers)
 
     assert not set(map(values, added)) & set(map(values, (*data.valid, *data.test)))
+
+
+def test_a_story_can_keep_the_order_of_its_unknowns():
+    problem = Problem.from_text(TEXT, "x+y=16; 3*x-4=y")
+    assert in_standard_form(problem, CONSTANTS).formula.solutions[0] == (11, 5)
+    assert in_standard_form(problem, CONSTANTS, keep_names=True).formula.solutions[0] == (5, 11)

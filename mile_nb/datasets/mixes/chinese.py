@@ -21,6 +21,7 @@ from mile_nb.datasets.mixes.parts import (
     wide_validation,
 )
 from mile_nb.datasets.mixing import characters_of, learnable, without_chinese_twins
+from mile_nb.datasets.standard_form import in_standard_form
 
 # %% ../../../nbs/toolkit/datasets/mixes/chinese.ipynb #d51d7c4b
 def _as_a_users_text(problem: Problem) -> Problem:
@@ -57,6 +58,6 @@ def chinese_wide() -> Dataset:
     train = school + 2 * harder + distracted_copies([*rng.sample(school, len(school) // 2), *harder], rng)
     train += copies_with_gaps(school[::7], rng)
     train += _with_other_stories(unbiased.train, held_out)
-    train += wide_stories("zh", 36_000, constants, rng)
+    train += [in_standard_form(story, constants) for story in wide_stories("zh", 36_000, rng)]
     train = without_chinese_twins(learnable(train, constants, WIDE_OPERATORS), held_out)
     return Dataset("chinese-wide", train=train, valid=valid, test=math23k.test, constants=constants)

@@ -26,6 +26,7 @@ from mile_nb.datasets.mixes.parts import (
 from mile_nb.datasets.mixes.variations import reordered
 from mile_nb.datasets.mixing import learnable, unrelated, without_twins
 from mile_nb.datasets.retelling import retold
+from mile_nb.datasets.standard_form import in_standard_form
 from mile_nb.datasets.storybook.questions import all_questions
 from mile_nb.datasets.storybook.telling import tell
 from mile_nb.formulas.formula import Formula
@@ -99,6 +100,6 @@ def english_wide() -> Dataset:
     train += gsm8k.train
     train += [problem for problem in mathqa.train if problem.formula and len(problem.formula.terms) <= 6]
     train += 2 * true_algebra(unrelated(draw.train, held_out))
-    train += wide_stories("en", 72_000, constants, rng)
+    train += [in_standard_form(story, constants, keep_names=True) for story in wide_stories("en", 86_000, rng)]
     train = without_twins(learnable(train, constants, WIDE_OPERATORS), held_out)
     return Dataset("english-wide", train=train, valid=valid, test=svamp.test, constants=constants)

@@ -8,13 +8,11 @@ __all__ = []
 # %% ../../../nbs/toolkit/datasets/mixes/parts.ipynb #a5050487
 import re
 from collections.abc import Sequence
-from fractions import Fraction
 from random import Random
 
 from mile_nb.data.problems import Problem
 from mile_nb.datasets.mixes.distractors import about_own_things, borrowing_from, clauses_of, distracted
 from mile_nb.datasets.mixes.variations import with_a_gap
-from mile_nb.datasets.standard_form import in_standard_form
 from mile_nb.datasets.storybook.questions import all_questions
 from mile_nb.datasets.storybook.telling import tell
 from mile_nb.datasets.storybook.validation import written_problems
@@ -56,12 +54,12 @@ def copies_with_gaps(problems: Sequence[Problem], rng: Random) -> list[Problem]:
     return copies
 
 # %% ../../../nbs/toolkit/datasets/mixes/parts.ipynb #89437984
-def wide_stories(language: str, count: int, constants: Sequence[Fraction], rng: Random) -> list[Problem]:
+def wide_stories(language: str, count: int, rng: Random) -> list[Problem]:
     "About so many problems. One in ten has distractors beyond its story's own."
     told = tell(all_questions(language), count, rng)
     told = [problem for problem in told if not problem.id.startswith("algebra") or true_algebra([problem])]
     told[::10] = distracted_copies(told[::10], rng)
-    return [in_standard_form(problem, constants) for problem in told]
+    return told
 
 
 def wide_validation(language: str) -> list[Problem]:
