@@ -37,7 +37,7 @@ setup(
     keywords=settings["keywords"],
     license=settings["license"],
     packages=find_packages(include=["mile_nb", "mile_nb.*"]),
-    package_data={"mile_nb": ["py.typed", "models/*/*", "datasets/storybook_*/*", "datasets/storybook_*/*/*"]},
+    package_data={"mile_nb": ["py.typed", "models/**/*", "datasets/storybook_*/*", "datasets/storybook_*/*/*"]},
     include_package_data=False,
     cmdclass={"build_py": BuildWithCourse},
     install_requires=settings["requirements"].split(),

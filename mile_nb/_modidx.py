@@ -3370,6 +3370,7 @@ d = { 'settings': {'branch': 'main', 'doc_baseurl': '/', 'doc_host': '', 'git_ur
                                 'mile_nb.solver._Ensemble._write': ('toolkit/solver.html#_ensemble._write', 'mile_nb/solver.py'),
                                 'mile_nb.solver._Ensemble.without_verifier': ( 'toolkit/solver.html#_ensemble.without_verifier',
                                                                                'mile_nb/solver.py'),
+                                'mile_nb.solver._as_it_reads': ('toolkit/solver.html#_as_it_reads', 'mile_nb/solver.py'),
                                 'mile_nb.solver._as_problems': ('toolkit/solver.html#_as_problems', 'mile_nb/solver.py'),
                                 'mile_nb.solver._computed': ('toolkit/solver.html#_computed', 'mile_nb/solver.py'),
                                 'mile_nb.solver._explain_member': ('toolkit/solver.html#_explain_member', 'mile_nb/solver.py'),

@@ -105,6 +105,11 @@ def _computed(problem: Problem) -> Solution | None:
     return Solution(problem, candidates=(candidate,), computed=True) if candidate else None
 
 
+def _as_it_reads(solver: "Solver", problem: Problem) -> Problem:
+    "A model without times of day has learned from hours and minutes apart, if at all."
+    return problem if "<time>" in solver.vocabulary.ids else with_times_in_parts(problem)
+
+
 def _refusal(solver: "Solver", problem: Problem) -> str | None:
     if not problem.numbers:
         return problem.defect or "the text has no number"
@@ -114,8 +119,7 @@ def _refusal(solver: "Solver", problem: Problem) -> str | None:
 @torch.no_grad()
 def _search_all(solver: "Solver", problems: Sequence[Problem], width: int) -> list[Solution]:
     network = solver.network.eval()
-    if "<time>" not in solver.vocabulary.ids:  # it has learned from hours and minutes apart, if at all
-        problems = [with_times_in_parts(problem) for problem in problems]
+    problems = [_as_it_reads(solver, problem) for problem in problems]
     solutions = [Solution(problem, error=_refusal(solver, problem)) for problem in problems]
     places = [place for place, solution in enumerate(solutions) if not solution.error]
     examples = [prepare(problems[place], solver.vocabulary) for place in places]
@@ -217,7 +221,7 @@ class Solver:
         for member in self._singles():
             if refusal := _refusal(member, problem):
                 raise DataError(f"cannot draw formulas: {refusal}")
-            readers.append((member.network, prepare(problem, member.vocabulary)))
+            readers.append((member.network, prepare(_as_it_reads(member, problem), member.vocabulary)))
         return draw_candidates(readers, n=n, temperature=temperature, seed=seed)
 
     def _singles(self) -> list["Solver"]:

@@ -39,8 +39,10 @@ def quietly(name: str) -> Iterator[None]:
             yield
     except (OSError, ValueError, SafetensorError) as error:
         cause = str(error).strip().partition("\n")[0]
-        message = f"cannot use the pretrained model {name!r}: check the name, or give a folder. {cause}"
-        raise ModelError(message) from error
+        cure = "check its name and your connection to the Hugging Face Hub, which it is fetched from on first use"
+        if Path(name).is_absolute() or Path(name).is_dir():
+            cure = "its folder must hold a whole model"
+        raise ModelError(f"cannot use the pretrained model {name!r}: {cure}. {cause}") from error
     finally:
         logging.set_verbosity(verbosity)
         if had_bars:

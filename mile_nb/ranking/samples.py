@@ -48,14 +48,13 @@ def draw_candidates(
 ) -> list[Candidate]:
     "`n` candidates for one problem, which each network has as its own example."
     _check(n, temperature, seed)
-    problem = readers[0][1].problem
     generator = torch.Generator().manual_seed(int(seed))
     rng = Random(int(seed))
-    sources = []  # a decoder, what it sees, and the number that its candidates get
+    sources = []  # a decoder, what it sees, the problem as it was read, and the number that its candidates get
     shares = []
     for member, (network, example) in enumerate(readers):
         views = _views(network, example)
-        sources += [(*view, member if len(readers) > 1 else place) for place, view in enumerate(views)]
+        sources += [(*view, example.problem, member if len(readers) > 1 else place) for place, view in enumerate(views)]
         shares += [1 / len(views)] * len(views)
 
     drawn: list[Candidate] = []
@@ -63,7 +62,7 @@ def draw_candidates(
     while len(drawn) < n:
         picks = rng.choices(range(len(sources)), shares, k=min(_AT_ONCE, n - len(drawn)))
         fresh = []
-        for place, (decoder, encoding, number) in enumerate(sources):
+        for place, (decoder, encoding, problem, number) in enumerate(sources):
             if count := picks.count(place):
                 (found,) = sample(
                     decoder, encoding, [problem], count=count, temperature=float(temperature), generator=generator

@@ -74,3 +74,9 @@ def test_a_temperature_flattens_the_distribution():
 def test_pass_at_k_is_the_chance_of_a_right_draw():
     assert [pass_at_k(4, 1, k) for k in (1, 2, 4)] == [0.25, 0.5, 1]
     assert pass_at_k(4, 0, 4) == 0
+
+
+def test_a_model_without_times_of_day_draws_from_the_numbers_that_it_solves_with():
+    text = "A film starts at 7:40 and ends at 9:15. How many minutes long is it?"
+    older = Solver.load("en-1")
+    assert older.sample(text, 5)[0].formula.numbers == older.solve(text).formula.numbers == (7, 40, 9, 15)
