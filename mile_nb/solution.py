@@ -165,7 +165,7 @@ class Solution:
         "What else bears on the confidence: unknown words, a missing question and the like."
         if not self.candidates:
             return {}
-        return signs_of(self.problem, self.candidates[0], unknown=self.unknown_share)
+        return signs_of(self.problem, self.candidates, unknown=self.unknown_share)
 
     @property
     def runners_up(self) -> tuple[Candidate, ...]:

@@ -20,6 +20,9 @@ from ..data.unread import reading_doubts
 from ..decoders.search import Candidate
 from ..formulas.formula import Formula
 from ..formulas.terms import Num, Operand
+from .facts import missing_fact
+from .questions import asks_several
+from .ranker import answer_probabilities
 
 # %% ../../nbs/toolkit/ranking/signs.ipynb #d5dad3e2
 def unknown_share(example: Example) -> float:
@@ -49,8 +52,11 @@ _GAP = r"=|[(（]\s*[)）]|_"
 _ASKS = re.compile(f"{_ASKS_IN_ENGLISH}|{_ASKS_IN_CHINESE}|{_GAP}", re.IGNORECASE)
 
 
-def signs_of(problem: Problem, winner: Candidate, unknown: float) -> dict[str, float]:
-    "The signs of one answer, given the share of unknown words."
+def signs_of(problem: Problem, candidates: Sequence[Candidate], unknown: float) -> dict[str, float]:
+    "The signs of the first candidate's answer, given the share of unknown words."
+    winner = candidates[0]
+    rivals = answer_probabilities(candidates)
+    del rivals[winner.outcome]
     unused = len(unused_numbers(winner.formula, problem.numbers))
     words = max(1, len(_WORD.findall(problem.text)))
     length = math.log(words / _USUAL_WORDS)
@@ -62,6 +68,9 @@ def signs_of(problem: Problem, winner: Candidate, unknown: float) -> dict[str, f
         "short text": max(0.0, -length),
         "no question": float(not _ASKS.search(problem.text)),
         "unread quantity": float(bool(doubts)),
+        "missing fact": float(bool(missing_fact(problem.text, problem.numbers))),
+        "several questions": float(len(winner.answers) == 1 and asks_several(problem.text)),
+        "runner-up": math.log1p(1000 * max(rivals.values(), default=0.0)),
         "unused numbers": min(unused, 3),
         "terms": math.log(len(winner.formula.terms)),
         "answer not positive": float(min(winner.answers) <= 0 and not allows_negative(problem)),

@@ -31,6 +31,8 @@ def signs_raised(text, equation):
         ("小禾有3只猫和4只狗，一共有（ ）只。", "3+4", set()),
         (POEM, "3+4", {"no question"}),
         ("How do I feed 3 cats and 4 dogs?", "3+4", {"no question"}),
+        ("Ada has 3 cats and 4 dogs. How much does a cat cost?", "3+4", {"missing fact"}),
+        ("Ada has 3 cats and 4 dogs. How many pets? How many more dogs?", "3+4", {"several questions"}),
         ("Ada, 9, has 3 cats and 4 dogs. How many pets?", "3+4", {"unused numbers"}),
         ("Ada has 3 cats and 4 dogs. How many pets?", "3-4", {"answer not positive"}),
         ("Ada has 3 cats and 4 dogs. How many pets?", "3/4", {"fraction from whole numbers"}),
@@ -40,6 +42,13 @@ def signs_raised(text, equation):
 )
 def test_each_sign_is_raised_by_its_cause_alone(text, equation, expected):
     assert signs_raised(text, equation) == expected
+
+
+def test_only_another_answer_is_a_runner_up():
+    problems = [Problem.from_text("Ada has 3 cats and 4 dogs.", equation) for equation in ("3+4", "4+3", "3*4")]
+    first, same, other = [Candidate(each.formula, each.answer, log_probability=-2.0) for each in problems]
+    assert Solution(problems[0], (first, same)).signs["runner-up"] == 0
+    assert Solution(problems[0], (first, same, other)).signs["runner-up"] > 4
 
 
 def test_a_signs_weight_is_recovered():

@@ -38,7 +38,7 @@ _OTHERS = {  # title: the set's name, and how many of its problems go into the m
         "MathQA": ("mathqa", 600),
         "Problemathic": ("problemathic", 0),
         "DRAW": ("draw", 100),
-        "ALG514": ("alg514", 0),
+        "ALG514": ("alg514", 100),
         "generated": ("starter", 300),
     },
     "zh": {
