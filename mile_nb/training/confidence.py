@@ -39,9 +39,9 @@ def _fit_verifier(verifier: Verifier, train: Sequence[Problem], unverified: Eval
     return replace(unverified, solutions=solutions)
 
 # %% ../../nbs/toolkit/training/confidence.ipynb #252b6387
-def calibrate(solver: Solver, valid: Evaluation) -> Evaluation:
+def calibrate(solver: Solver, valid: Evaluation, others: Sequence[Solution] = ()) -> Evaluation:
     "Fit the solver's confidence to how it did on validation problems, and give those solutions with it."
-    scored = [each for each in valid.solutions if each.candidates and each.problem.answer is not None]
+    scored = [each for each in (*valid.solutions, *others) if each.candidates and each.problem.answer is not None]
     probabilities = [solution.probability for solution in scored]
     outcomes = [right_answer(solution) for solution in scored]
     earlier = solver.calibration
@@ -51,14 +51,17 @@ def calibrate(solver: Solver, valid: Evaluation) -> Evaluation:
     return replace(valid, solutions=calibrated)
 
 
-def fit_ranking(solver: Solver, data: Dataset) -> Evaluation | None:
+def fit_ranking(solver: Solver, data: Dataset, own_kinds: Sequence[Problem] = ()) -> Evaluation | None:
     "Fit the verifier and the confidence. Gives the evaluation on the validation problems, if there are any."
     if not data.valid:
         return None
     if solver.verifier is None or len(data.valid) < FEWEST_TO_CALIBRATE:
-        return calibrate(solver, evaluate(solver, data.valid))
-    unverified = evaluate(solver.without_verifier(), data.valid)
-    return calibrate(solver, _fit_verifier(solver.verifier, data.usable(), unverified))
+        valid = evaluate(solver, data.valid)
+    else:
+        unverified = evaluate(solver.without_verifier(), data.valid)
+        valid = _fit_verifier(solver.verifier, data.usable(), unverified)
+    was_fitted_on_a_mix = solver.calibration and solver.calibration.sign_weights
+    return calibrate(solver, valid, others=answered_by_model(solver, own_kinds) if was_fitted_on_a_mix else ())
 
 # %% ../../nbs/toolkit/training/confidence.ipynb #58ac8d91
 def answered_by_model(solver: Solver, problems: Sequence[Problem]) -> list[Solution]:

@@ -30,7 +30,7 @@ from ..model.fingerprints import Fingerprint
 from ..progress import say
 from ..solver import Solver
 from .examples import extra_operators, needed_unknowns, training_problems, with_equations_only
-from .tuning.extension import can_gain, extend, inherit, with_operators
+from .tuning.extension import can_gain, extend, inherit, with_operators, with_rate_for
 
 # %% ../../nbs/toolkit/training/initialisation.ipynb #1d9bdf40
 PRETRAINED = {"zh": "google-bert/bert-base-chinese", "en": "sentence-transformers/all-MiniLM-L6-v2"}
@@ -98,6 +98,8 @@ def first_solver(
     "The solver before a run's first step, and its training problems."
     added = extra_operators(data.train)
     if parent:
+        if not begun:
+            config = with_rate_for(config, len(data.train))
         config = inherit(config, parent.config)
         if not (begun or config.teacher):
             config = _with_needed_operators(config, data, progress)

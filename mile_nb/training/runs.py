@@ -79,6 +79,12 @@ def starting_solver(
     return solver, problems
 
 
+def _rehearses(config: Config, problems: Sequence[Problem]) -> bool:
+    "A teacher has no labels for the stories, and policy gradients have a trainer of their own."
+    by_rewards = config.method == "policy-gradient" and not all(problem.formula for problem in problems)
+    return not (config.teacher or by_rewards)
+
+
 def _begin(config: Config, data: Dataset, progress: bool) -> tuple[Solver, list[Problem], Heritage | None]:
     "The start of a new run."
     parent = load_parent(config.start_from) if config.start_from else None
@@ -86,7 +92,8 @@ def _begin(config: Config, data: Dataset, progress: bool) -> tuple[Solver, list[
     if parent is None:
         return solver, problems, None
     heritage = heritage_of(parent, data, story_count=stories_per_epoch(config.rehearsal, len(problems)) * config.epochs)
-    solver.trained_on = join_fingerprints([solver.trained_on, Fingerprint.of(heritage.stories)])
+    if _rehearses(config, problems):
+        solver.trained_on = join_fingerprints([solver.trained_on, Fingerprint.of(heritage.stories)])
     return solver, problems, heritage
 
 
@@ -129,7 +136,7 @@ def _learn(
         if config.teacher:
             teachers = load_teachers(run.teacher if run and run.teacher.is_dir() else config.teacher)
             attach_teachers(solver, teachers, problems=problems, progress=progress)
-    if stories and kind is Trainer and not config.teacher:
+    if stories and _rehearses(config, problems):
         count = min(len(stories), stories_per_epoch(config.rehearsal, len(problems)))
         kind = partial(RehearsingTrainer, stories=stories, count=count)
         problems = [*problems, *stories[:count]]
@@ -144,8 +151,10 @@ def _finish(
     "Fit a trained solver's ranking and, given a folder, save it with its record. The run has taken `seconds` so far."
     started = time.perf_counter()
     evaluations = {}
-    if valid := fit_ranking(solver, data):
+    if valid := fit_ranking(solver, data, own_kinds=heritage.own_kinds if heritage else ()):
         evaluations["valid"] = valid
+    if not make_accelerator().is_main_process:  # only the first process writes and speaks
+        return
     if run:
         save_solver(solver, run.path)
     if (run or heritage) and any(problem.answer is not None for problem in data.test):
@@ -231,8 +240,6 @@ def train(
         rounds = _learn(solver, problems, stories, valid=data.valid, run=run, progress=progress, callbacks=callbacks)
         seconds += solver.history[-1]["seconds"]  # which counts the epochs before an interruption too
         seconds += sum(entry["seconds"] for entry in rounds)
-        if not is_main:  # only the first process writes and speaks
-            run = heritage = None
         _finish(solver, data, run=run, seconds=seconds, rounds=rounds, heritage=heritage)
     accelerator.wait_for_everyone()
     return solver

@@ -110,7 +110,7 @@ def test_what_is_not_given_is_inherited(few, tmp_path):
     train(tiny(learning_rate=0.1, **settings), tmp_path, data=few, progress=False)
     tuned, _ = starting_solver(Config(start_from=tmp_path), few, progress=False)
     assert {name: getattr(tuned.config, name) for name in settings} == settings
-    assert (tuned.config.epochs, tuned.config.learning_rate) == (20, 1e-3)
+    assert (tuned.config.epochs, tuned.config.learning_rate) == (20, pytest.approx(3e-4))
     given = {"beam": 5, "mutation": "sample", "verify": False}  # which are the preset's values too
     tuned, _ = starting_solver(Config(start_from=tmp_path, **given), few, progress=False)
     assert {name: getattr(tuned.config, name) for name in given} == given and tuned.verifier is None
@@ -188,3 +188,18 @@ def test_a_refitted_calibration_keeps_the_weight_of_a_sign_that_did_not_occur():
     earlier = Calibration(1.0, 0.0, {"no question": -4.0})
     refitted = fit_calibration([0.9] * 200, [True, False] * 100, [{"no question": 0.0}] * 200, earlier=earlier)
     assert refitted.sign_weights == earlier.sign_weights and refitted(0.9) < 0.6
+
+
+@pytest.mark.parametrize(
+    ("count", "settings", "rate"), [(10, {}, 1e-3), (40, {}, 5e-4), (90, {}, 3e-4), (90, {"learning_rate": 1e-3}, 1e-3)]
+)
+def test_a_larger_file_gets_a_lower_rate_unless_one_is_given(count, settings, rate, trained, few):
+    data = replace(few, train=(few.train * 3)[:count])
+    solver, _ = starting_solver(Config(start_from=trained, **settings), data, progress=False)
+    assert solver.config.learning_rate == pytest.approx(rate)
+
+
+def test_a_few_validation_problems_adjust_the_confidence_together_with_everyday_ones(few):
+    data = replace(few, train=few.train[:20], valid=few.valid[:10], test=[])
+    tuned = train(Config(start_from="en", epochs=1), data=data, progress=False)
+    assert tuned.calibration != Solver.load("en").calibration and tuned.solve(POEM).guess
