@@ -2002,6 +2002,8 @@ d = { 'settings': {'branch': 'main', 'doc_baseurl': '/', 'doc_host': '', 'git_ur
                                                                                        'mile_nb/experiments/runner.py'),
                                             'mile_nb.experiments.runner.unfinished': ( 'toolkit/experiments/runner.html#unfinished',
                                                                                        'mile_nb/experiments/runner.py')},
+            'mile_nb.experiments.shipped.bert': { 'mile_nb.experiments.shipped.bert.build_zh_bert': ( 'toolkit/experiments/shipped/bert.html#build_zh_bert',
+                                                                                                      'mile_nb/experiments/shipped/bert.py')},
             'mile_nb.experiments.shipped.confidence': { 'mile_nb.experiments.shipped.confidence._bands': ( 'toolkit/experiments/shipped/confidence.html#_bands',
                                                                                                            'mile_nb/experiments/shipped/confidence.py'),
                                                         'mile_nb.experiments.shipped.confidence._mix_and_tests': ( 'toolkit/experiments/shipped/confidence.html#_mix_and_tests',
