@@ -3607,6 +3607,8 @@ d = { 'settings': {'branch': 'main', 'doc_baseurl': '/', 'doc_host': '', 'git_ur
                                                                                              'mile_nb/training/confidence.py'),
                                              'mile_nb.training.confidence._fit_verifier': ( 'toolkit/training/confidence.html#_fit_verifier',
                                                                                             'mile_nb/training/confidence.py'),
+                                             'mile_nb.training.confidence._written_mix': ( 'toolkit/training/confidence.html#_written_mix',
+                                                                                           'mile_nb/training/confidence.py'),
                                              'mile_nb.training.confidence.answered_by_model': ( 'toolkit/training/confidence.html#answered_by_model',
                                                                                                 'mile_nb/training/confidence.py'),
                                              'mile_nb.training.confidence.calibrate': ( 'toolkit/training/confidence.html#calibrate',

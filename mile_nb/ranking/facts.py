@@ -162,7 +162,11 @@ def _gap(story: str, question: str, count: int) -> str | None:
     return None
 
 # %% ../../nbs/toolkit/ranking/facts.ipynb #2290a786
-_ASKS_FOR_WORDS = re.compile(r"\b(?:who|whose|why|what (?:colou?r|kind|is the name of))\b|谁|[为叫]什么|什么颜色|哪里")
+_ASKS_FOR_WORDS = re.compile(
+    r"\b(?:who|whose|why|what (?:colou?r|kind|\w+ (?:i|we|you|s?he|they) (?:name|call)))\b"
+    r"|\bwhat (?:is|was|are) (?:[\w'’]+ ){1,2}(?:favou?rite\b(?! number)|(?:colou?r|name)s?(?: of\b|$))"
+    r"|谁|[为叫]什么|什么颜色|哪里"
+)
 
 
 def missing_fact(text: str, numbers: Sequence[Number]) -> str | None:

@@ -11,6 +11,8 @@ from dataclasses import replace
 
 from ..data.problems import Problem
 from ..data.splits import Dataset
+from ..datasets.storybook.non_problems import non_problems
+from ..datasets.storybook.validation import written_problems
 from ..errors import DataError
 from ..formulas.operators import NO_ANSWER
 from ..ranking.calibration import FEWEST_TO_CALIBRATE, Calibration, fit_calibration
@@ -41,7 +43,8 @@ def _fit_verifier(verifier: Verifier, train: Sequence[Problem], unverified: Eval
 # %% ../../nbs/toolkit/training/confidence.ipynb #252b6387
 def calibrate(solver: Solver, valid: Evaluation, others: Sequence[Solution] = ()) -> Evaluation:
     "Fit the solver's confidence to how it did on validation problems, and give those solutions with it."
-    scored = [each for each in (*valid.solutions, *others) if each.candidates and each.problem.answer is not None]
+    scored = [each for each in valid.solutions if each.candidates and each.problem.answer is not None]
+    scored += others
     probabilities = [solution.probability for solution in scored]
     outcomes = [right_answer(solution) for solution in scored]
     earlier = solver.calibration
@@ -51,7 +54,17 @@ def calibrate(solver: Solver, valid: Evaluation, others: Sequence[Solution] = ()
     return replace(valid, solutions=calibrated)
 
 
-def fit_ranking(solver: Solver, data: Dataset, own_kinds: Sequence[Problem] = ()) -> Evaluation | None:
+def _written_mix(solver: Solver) -> list[Problem]:
+    if not (solver.calibration and solver.calibration.sign_weights):
+        return []
+    language = solver.vocabulary.language
+    mix = non_problems(language, "valid")
+    for part in ("valid", "everyday", "distracted"):
+        mix += written_problems(language, part)[1::2]
+    return [problem for problem in mix if problem not in (solver.trained_on or ())]
+
+
+def fit_ranking(solver: Solver, data: Dataset) -> Evaluation | None:
     "Fit the verifier and the confidence. Gives the evaluation on the validation problems, if there are any."
     if not data.valid:
         return None
@@ -60,8 +73,7 @@ def fit_ranking(solver: Solver, data: Dataset, own_kinds: Sequence[Problem] = ()
     else:
         unverified = evaluate(solver.without_verifier(), data.valid)
         valid = _fit_verifier(solver.verifier, data.usable(), unverified)
-    was_fitted_on_a_mix = solver.calibration and solver.calibration.sign_weights
-    return calibrate(solver, valid, others=answered_by_model(solver, own_kinds) if was_fitted_on_a_mix else ())
+    return calibrate(solver, valid, others=answered_by_model(solver, _written_mix(solver)))
 
 # %% ../../nbs/toolkit/training/confidence.ipynb #58ac8d91
 def answered_by_model(solver: Solver, problems: Sequence[Problem]) -> list[Solution]:

@@ -151,7 +151,7 @@ def _finish(
     "Fit a trained solver's ranking and, given a folder, save it with its record. The run has taken `seconds` so far."
     started = time.perf_counter()
     evaluations = {}
-    if valid := fit_ranking(solver, data, own_kinds=heritage.own_kinds if heritage else ()):
+    if valid := fit_ranking(solver, data):
         evaluations["valid"] = valid
     if not make_accelerator().is_main_process:  # only the first process writes and speaks
         return

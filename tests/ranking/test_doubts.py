@@ -36,6 +36,8 @@ def test_a_shipped_model_says_why_there_is_no_single_answer(text, reason):
         ("Una has 9 pears and Vic has 2. How many pears has Walt?", "“Walt”"),
         ("树上有9只麻雀，飞走2只，有多少只兔子？", "“兔子”"),
         ("Una has 9 pears and Vic has 2. Who is hungry?", "not ask for a number"),
+        ("Una has 9 pears and 2 figs. What is Una's favourite fruit?", "not ask for a number"),
+        ("Una has 9 cats and 2 dogs. What did she call them?", "not ask for a number"),
         ("Una is 9 cm taller than Vic. How tall is Una?", "only compares"),
         ("Una ate 3 pears and sold 5. How many are left?", "how much there was"),
         ("篮子里有一些鸡蛋，又放进8个，奶奶70岁，现在有多少个？", "“一些”"),
