@@ -24,6 +24,7 @@ from .formulas.formula import Formula, graph_nodes
 from .formulas.values import format_value
 from .ranking.calibration import Calibration
 from .ranking.doubts import LACKS_A_FACT, all_doubts
+from .ranking.facts import missing_fact
 from .ranking.ranker import answer_probabilities, first_of_each_answer, statement
 from .ranking.signs import signs_of, unused_numbers
 
@@ -181,7 +182,7 @@ class Solution:
     def doubts(self) -> tuple[str, ...]:
         "Why the answer is only a guess."
         if self.error == LACKS_A_FACT:  # the model was so sure of it that its beam holds no answer
-            return (LACKS_A_FACT,)
+            return (missing_fact(self.problem.text, self.problem.numbers) or LACKS_A_FACT,)
         if self.formula is None or self.computed:
             return ()
         return all_doubts(self.problem, self.candidates[0], self.confidence, of_text=self.text_doubts)
