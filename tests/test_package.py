@@ -81,6 +81,8 @@ def test_an_installed_wheel_solves_and_brings_the_whole_course(copy, tmp_path):
         (copy / name).write_text("litter")
     site = install_by_way_of_an_sdist(copy, tmp_path)
     shutil.rmtree(copy)
+    assert next(tmp_path.glob("*.whl")).stat().st_size < 60_000_000
+    assert (site / "mile_nb/models/zh-bert/member-1/weights.safetensors").is_file()
     assert not [name for name in LITTER if (site / "mile_nb" / name).exists()]
 
     options = {"cwd": tmp_path, "env": os.environ | {"PYTHONPATH": str(site)}}

@@ -44,7 +44,7 @@ def test_a_model_without_a_record_does_not_claim_that_all_is_new(mile):
     [
         ("en-1", "asdiv-a", 0.8, 1),
         ("en", "mawps-cv", 0.6, 1),  # but for the stories that Problemathic holds out
-        ("en", "svamp", 0, 0.001),  # one problem shares its four-byte hash with an unrelated story
+        ("en", "svamp", 0, 0),
         ("zh-1", "math23k", 0.05, 0.1),
         ("zh", "math23k", 0, 0),
     ],

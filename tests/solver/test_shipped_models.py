@@ -2,9 +2,11 @@
 
 from dataclasses import asdict
 
+import huggingface_hub.constants
 import pytest
 
-from mile_nb import Solver, evaluate, load_dataset, read_problems, solve
+from mile_nb import MileError, Solver, evaluate, load_dataset, read_problems, solve
+from mile_nb.model.description import read_description
 from mile_nb.model.storage import SHIPPED, weights_checksum
 from mile_nb.scoring.records import RESULTS
 from mile_nb.scoring.results import read_result
@@ -62,3 +64,26 @@ def test_the_chinese_model_scores_what_its_card_says(math23k):
 def test_the_language_picks_the_model():
     solution = solve("A baker bakes six trays of 12 rolls and sells 45. How many rolls are left?")
     assert solution.answer == 27 and not solution.text_doubts
+
+
+def test_zh_bert_ships_the_weights_that_were_scored_and_pins_its_bert():
+    record = read_result(RESULTS / "ensemble_bert.json")
+    assert record["weights_checksum"] == weights_checksum("zh-bert")
+    assert record == read_result(SHIPPED / "zh-bert/result.json")
+    card = (SHIPPED / "zh-bert/README.md").read_text("utf-8")
+    assert f"{record['test']['answer_accuracy']:.1%}" in card
+    for member in ("member-0", "member-1"):
+        assert f"revision={read_description(SHIPPED / 'zh-bert' / member)['config']['revision']}" in card
+
+
+def test_zh_bert_says_what_to_do_when_its_bert_cannot_be_fetched(tmp_path, monkeypatch):
+    monkeypatch.setattr(huggingface_hub.constants, "HF_HUB_CACHE", str(tmp_path))
+    monkeypatch.setattr(huggingface_hub.constants, "HF_HUB_OFFLINE", True)
+    with pytest.raises(MileError, match="bert-base-chinese.*connection to the Hugging Face Hub"):
+        Solver.load("zh-bert")
+
+
+def test_zh_bert_solves_the_problems_that_its_result_lists(math23k):
+    problems = math23k.test[:30]
+    listed = read_result(RESULTS / "ensemble_bert.json")["test"]["right"]
+    assert evaluate(Solver.load("zh-bert"), problems).correct == [problem.id in listed for problem in problems]
