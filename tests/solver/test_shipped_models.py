@@ -79,7 +79,7 @@ def test_zh_bert_ships_the_weights_that_were_scored_and_pins_its_bert():
 def test_zh_bert_says_what_to_do_when_its_bert_cannot_be_fetched(tmp_path, monkeypatch):
     monkeypatch.setattr(huggingface_hub.constants, "HF_HUB_CACHE", str(tmp_path))
     monkeypatch.setattr(huggingface_hub.constants, "HF_HUB_OFFLINE", True)
-    with pytest.raises(MileError, match="bert-base-chinese.*connection to the Hugging Face Hub"):
+    with pytest.raises(MileError, match=r"bert-base-chinese.*connection to the Hugging Face Hub"):
         Solver.load("zh-bert")
 
 
