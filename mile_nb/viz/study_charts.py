@@ -164,7 +164,7 @@ def _three_seeds(run: str, ending: str = "") -> list[str]:
 
 
 _HEADLINE: Mapping[str, tuple[Sequence[str], str | None]] = {  # label: our runs, and any published system
-    "Math23K: ensemble of the next two": (["ensemble_bert"], None),
+    "Math23K: ensemble of the next two, shipped as zh-bert": (["ensemble_bert"], None),
     "Math23K: tree decoder (BERT), best preset": (["math23k-bert-tree-best"], None),
     "Math23K: reading MILE (BERT), best preset": (["math23k-bert-mile-best"], None),
     "Math23K: reading MILE (LSTM), best preset": (_three_seeds("math23k-lstm-mile", "-best"), None),
@@ -180,7 +180,7 @@ _HEADLINE: Mapping[str, tuple[Sequence[str], str | None]] = {  # label: our runs
 }
 _HEADLINE_CAPTION = (
     "Ours: one seed and the laptop preset unless named, and BERT frozen where the papers fine-tune it. "
-    f"{_OURS_ATTENDS} The shipped models are reading MILE at the best preset, on wider data."
+    f"{_OURS_ATTENDS} en and zh are reading MILE at the best preset, on wider data."
 )
 
 
