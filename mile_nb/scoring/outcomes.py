@@ -21,7 +21,7 @@ from ..model.sharing.archives import is_archive
 from ..model.storage import locate_model
 from .comparison import mean_of_runs, outcome_tables
 from .evaluation import Evaluation
-from .results import problems_digest, read_run, right_ids
+from .results import problems_digest, read_result, read_run, right_ids
 
 # %% ../../nbs/toolkit/scoring/outcomes.ipynb #31a4dc45
 @dataclass(frozen=True)
@@ -88,7 +88,9 @@ def _from_evaluation(evaluation: Evaluation) -> Sitting:
 
 
 def _from_result(path: Path) -> Sitting:
-    result = read_run(path)
+    result = read_result(path)
+    if "members" not in result:  # an ensemble's result has no curve and no config
+        result = read_run(path)
     test = result.get("test")
     if not test:
         raise DataError(f"the run of {path} had no test problems: evaluate its model on some, as with --data")
@@ -96,13 +98,13 @@ def _from_result(path: Path) -> Sitting:
     if len(right) != len(test["right"]):
         raise DataError(f"{path} names a problem twice: evaluate its model again, as with --data")
 
-    config = result["config"]
+    config = result.get("config")
     taken_on = {}
     if "problems" in test:
         taken_on["problems"] = test["problems"]
     if path.with_name("run.json").is_file():
         taken_on["whole data"] = str(read_run_file(path.with_name("run.json")).get("data"))
-    if DataName.parse(config["data"]).is_named:
+    if config and DataName.parse(config["data"]).is_named:
         taken_on["name"] = (config["data"], config["fold"])
     return Sitting(right, test["total"], taken_on)
 

@@ -87,3 +87,9 @@ def test_zh_bert_solves_the_problems_that_its_result_lists(math23k):
     problems = math23k.test[:30]
     listed = read_result(RESULTS / "ensemble_bert.json")["test"]["right"]
     assert evaluate(Solver.load("zh-bert"), problems).correct == [problem.id in listed for problem in problems]
+
+
+def test_zh_bert_is_compared_by_its_result(mile):
+    status, output, _ = mile("compare", "zh-bert", "zh")
+    assert status == 0
+    assert f"{read_result(RESULTS / 'ensemble_bert.json')['test']['answer_accuracy']:.1%}" in output
