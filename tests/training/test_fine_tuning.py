@@ -163,6 +163,7 @@ def test_a_run_rehearses_and_gives_its_verdict_also_after_a_break(few, tmp_path,
     assert record["test"]["parent"] == sum(evaluate(Solver.load("en"), data.test).correct)
     assert record["test"]["tuned"] == sum(evaluate(tuned, data.test).correct)
     assert record["own kinds"]["tuned"] == sum(evaluate(tuned, heritage.own_kinds).correct)
+    assert record["own kinds"]["difference"]["value"] > -0.03
     said = capsys.readouterr().err
     assert "too few problems to tell" in said and "everyday problems: from" in said
 
