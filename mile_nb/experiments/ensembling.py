@@ -21,14 +21,24 @@ from mile_nb.errors import ModelError
 from mile_nb.experiments.cells import Run
 from mile_nb.experiments.runner import data_of
 from mile_nb.model.storage import weights_checksum
-from mile_nb.scoring.evaluation import evaluate
+from mile_nb.scoring.evaluation import Evaluation, evaluate
 from mile_nb.scoring.results import provenance, read_run, scores
-from mile_nb.solver import ensemble
+from mile_nb.solver import Solver, ensemble
 from mile_nb.training.callbacks import EpochEvent
 from mile_nb.training.confidence import calibrate
 from mile_nb.training.runs import train
 
 # %% ../../nbs/toolkit/experiments/ensembling.ipynb #a34e4349
+def ensemble_record(solver: Solver, runs: Sequence[Path], valid: Evaluation, test: Evaluation) -> dict[str, Any]:
+    "The result record of the ensemble of these runs' models. Its seconds are those that the members trained for."
+    record = provenance(choose_device())
+    record["members"] = {run.name: weights_checksum(run) for run in runs}
+    record["seconds"] = round(sum(read_run(run / "result.json")["seconds"] for run in runs), 1)
+    record["valid"] = scores(solver, valid)
+    record["test"] = scores(solver, test)
+    return record
+
+
 def measure_ensemble(members: Sequence[Run], folder: Path) -> dict[str, Any]:
     "The result record of these runs' models as one ensemble, which is saved in `folder` as `ensemble`."
     data = data_of(members[0])
@@ -37,15 +47,11 @@ def measure_ensemble(members: Sequence[Run], folder: Path) -> dict[str, Any]:
     valid = calibrate(solver, evaluate(solver, data.valid))
     test = evaluate(solver, data.test)
     seconds = time.perf_counter() - started
-    seconds += sum(read_run(folder / run.name / "result.json")["seconds"] for run in members)
     if not (folder / "ensemble").exists():
         solver.save(folder / "ensemble")
 
-    record = provenance(choose_device())
-    record["members"] = {run.name: weights_checksum(folder / run.name) for run in members}
-    record["seconds"] = round(seconds, 1)
-    record["valid"] = scores(solver, valid)
-    record["test"] = scores(solver, test)
+    record = ensemble_record(solver, [folder / run.name for run in members], valid=valid, test=test)
+    record["seconds"] = round(record["seconds"] + seconds, 1)
     return record
 
 # %% ../../nbs/toolkit/experiments/ensembling.ipynb #a7874887

@@ -21,7 +21,7 @@ from ..model.sharing.archives import is_archive
 from ..model.storage import locate_model
 from .comparison import mean_of_runs, outcome_tables
 from .evaluation import Evaluation
-from .results import problems_digest, read_result, read_run, right_ids
+from .results import problems_digest, read_run, right_ids
 
 # %% ../../nbs/toolkit/scoring/outcomes.ipynb #31a4dc45
 @dataclass(frozen=True)
@@ -88,9 +88,7 @@ def _from_evaluation(evaluation: Evaluation) -> Sitting:
 
 
 def _from_result(path: Path) -> Sitting:
-    result = read_result(path)
-    if "members" not in result:  # an ensemble's result has no curve and no config
-        result = read_run(path)
+    result = read_run(path, or_ensemble=True)
     test = result.get("test")
     if not test:
         raise DataError(f"the run of {path} had no test problems: evaluate its model on some, as with --data")

@@ -159,9 +159,9 @@ def read_result(path: str | Path) -> dict[str, Any]:
     return record
 
 
-def read_run(path: Path) -> dict[str, Any]:
-    "Open the result file of a training run."
+def read_run(path: Path, *, or_ensemble: bool = False) -> dict[str, Any]:
+    "Open the result file of a training run or, if allowed, that of an ensemble, which has no curve and no config."
     record = read_result(path)
-    if "curve" not in record:
+    if "curve" not in record and not (or_ensemble and "members" in record):
         raise DataError(f"{path} is damaged, or is not the result of a training run: it has no curve")
     return record

@@ -153,8 +153,6 @@ def _finish(
     evaluations = {}
     if valid := fit_ranking(solver, data):
         evaluations["valid"] = valid
-    if not make_accelerator().is_main_process:  # only the first process writes and speaks
-        return
     if run:
         save_solver(solver, run.path)
     if (run or heritage) and any(problem.answer is not None for problem in data.test):
@@ -240,6 +238,8 @@ def train(
         rounds = _learn(solver, problems, stories, valid=data.valid, run=run, progress=progress, callbacks=callbacks)
         seconds += solver.history[-1]["seconds"]  # which counts the epochs before an interruption too
         seconds += sum(entry["seconds"] for entry in rounds)
+        if not is_main:  # only the first process writes and speaks
+            run = heritage = None
         _finish(solver, data, run=run, seconds=seconds, rounds=rounds, heritage=heritage)
     accelerator.wait_for_everyone()
     return solver

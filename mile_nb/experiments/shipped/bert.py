@@ -15,11 +15,10 @@ from mile_nb.data.splits import Dataset
 from mile_nb.datasets.loading import load_dataset
 from mile_nb.datasets.storybook.non_problems import non_problems
 from mile_nb.datasets.storybook.validation import written_problems
-from mile_nb.devices import choose_device
+from mile_nb.experiments.ensembling import ensemble_record
 from mile_nb.files import write_json
 from mile_nb.model.storage import weights_checksum
 from mile_nb.scoring.evaluation import evaluate
-from mile_nb.scoring.results import provenance, read_run, scores
 from mile_nb.solver import Solver, ensemble
 from mile_nb.training.confidence import calibrate_with_signs
 
@@ -33,11 +32,8 @@ def build_zh_bert(runs: Sequence[str | Path], out: str | Path, data: Dataset | N
     calibrate_with_signs(solver, [*data.valid, *written_problems("zh", "everyday"), *non_problems("zh", "valid")])
     solver.save(out, half=True)
 
-    record = provenance(choose_device())
-    record["members"] = {Path(run).name: weights_checksum(run) for run in runs}
-    record["seconds"] = round(sum(read_run(Path(run) / "result.json")["seconds"] for run in runs), 1)
-    record["valid"] = scores(solver, evaluate(solver, data.valid))
-    record["test"] = scores(solver, evaluate(solver, data.test))
+    folders = [Path(run) for run in runs]
+    record = ensemble_record(solver, folders, valid=evaluate(solver, data.valid), test=evaluate(solver, data.test))
     record["weights_checksum"] = weights_checksum(out)
     write_json(Path(out) / "result.json", record)
     return record
